@@ -1,0 +1,56 @@
+// Comparing and copying byte ranges without making a view of each.
+
+/** Destination of a stream of bytes. Calls block, so that a synchronous `context.write` can drive it. */
+export interface ByteSink {
+  /** `bytes` is borrowed: the caller may change it once this returns. */
+  write(bytes: Uint8Array): void;
+  close(): void;
+}
+
+/**
+ * One block of memory, seen as bytes and as words. Word-at-a-time loops may read up to SLACK bytes past
+ * the range they were given, so every block has that many spare bytes after `capacity`.
+ */
+export class Memory {
+  static readonly SLACK = 16;
+  readonly bytes: Buffer;
+  readonly view: DataView;
+
+  constructor(readonly capacity: number) {
+    this.bytes = Buffer.allocUnsafeSlow(capacity + Memory.SLACK);
+    this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
+  }
+}
+
+/** Orders two byte ranges as unsigned bytes; a prefix comes first. */
+export function compareBytes(a: Memory, aStart: number, aEnd: number, b: Memory, bStart: number, bEnd: number): number {
+  const left = a.view;
+  const right = b.view;
+  const lengthOrder = aEnd - aStart - (bEnd - bStart);
+  const length = lengthOrder < 0 ? aEnd - aStart : bEnd - bStart;
+  for (let i = 0; i < length; i += 4) {
+    const x = left.getInt32(aStart + i);
+    const y = right.getInt32(bStart + i);
+    if (x === y) continue;
+    if (i + (Math.clz32(x ^ y) >> 3) >= length) break;
+    return x >>> 0 < y >>> 0 ? -1 : 1;
+  }
+  return lengthOrder;
+}
+
+/** Below this length a loop beats making a view for the native copy. */
+const NATIVE_COPY_BYTES = 256;
+
+/** Copies from[start, end) to `to` at `at`. May also overwrite up to 7 bytes after the copy. */
+export function copyBytes(from: Memory, start: number, end: number, to: Memory, at: number): void {
+  if (end - start >= NATIVE_COPY_BYTES) {
+    to.bytes.set(new Uint8Array(from.bytes.buffer, start, end - start), at);
+    return;
+  }
+  const source = from.view;
+  const target = to.view;
+  for (let i = start, j = at; i < end; i += 8, j += 8) {
+    target.setInt32(j, source.getInt32(i, true), true);
+    target.setInt32(j + 4, source.getInt32(i + 4, true), true);
+  }
+}

@@ -1,0 +1,2 @@
+// The public names.
+export { HowdahError } from "./base/errors.js";

@@ -1,0 +1,42 @@
+// How records become files. The built-in formats in formats/ implement this as users' own do.
+import type { ByteSink, Memory } from "../base/bytes.js";
+import type { Configuration } from "../conf/configuration.js";
+import type { DataType } from "./types/data-type.js";
+
+/** A record as its types encode it: the key is memory[keyStart, valueStart), the value memory[valueStart, end). */
+export interface EncodedRecord {
+  readonly memory: Memory;
+  readonly keyStart: number;
+  readonly valueStart: number;
+  readonly end: number;
+}
+
+/**
+ * Receives records that are already checked against the job's types. `decodingWriter` makes one from
+ * a function of plain keys and values.
+ */
+export interface RecordWriter {
+  /** `record` is borrowed until this returns. */
+  write(record: EncodedRecord): void;
+  /** Writes what is left and closes the file. */
+  close(): void;
+}
+
+export interface WriteContext<K, V> {
+  readonly conf: Configuration;
+  readonly keyType: DataType<K>;
+  readonly valueType: DataType<V>;
+}
+
+/** Creates the part file, with `extension` (such as ".gz", or "") after its name. */
+export type CreateFile = (extension: string) => ByteSink;
+
+export interface OutputFormat<K = unknown, V = unknown> {
+  /** True if files joined end to end equal one file of all their records, which lets cores share a reducer. */
+  concatenable?(conf: Configuration): boolean;
+  /**
+   * Checks the types and settings and loads any library, then returns a function that opens one file.
+   * Runs on the client before the job starts, and again in each task that writes output.
+   */
+  prepare(context: WriteContext<K, V>): Promise<(createFile: CreateFile) => RecordWriter>;
+}
