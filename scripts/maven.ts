@@ -24,14 +24,15 @@ const HADOOP_ARTIFACTS = [
   "hadoop-mapreduce-client-app",
   "hadoop-mapreduce-client-jobclient",
   "hadoop-mapreduce-client-hs",
-  "hadoop-mapreduce-examples",
-  "hadoop-streaming",
 ];
+
+// These use only MapReduce's stable API, and not every Maven mirror has them in every version.
+const HADOOP_TOOLS = ["org.apache.hadoop:hadoop-mapreduce-examples:3.4.2", "org.apache.hadoop:hadoop-streaming:3.4.2"];
 
 /** The folder of jars for Hadoop's daemons, its local job runner, its examples and Streaming. */
 export function hadoopJars(version = HADOOP_VERSION): Promise<string> {
   const coordinates = HADOOP_ARTIFACTS.map((artifact) => `org.apache.hadoop:${artifact}:${version}`);
-  return mavenJars(`hadoop-${version}`, coordinates);
+  return mavenJars(`hadoop-${version}`, [...coordinates, ...HADOOP_TOOLS]);
 }
 
 /** The folder that holds each `group:artifact:version` and all that it needs at run time, as `artifact-version.jar`. */
