@@ -1,0 +1,3 @@
+// The properties of the WebHDFS client.
+
+export const hdfsProperties = {};

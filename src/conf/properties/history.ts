@@ -1,0 +1,3 @@
+// The properties of job history and its pages.
+
+export const historyProperties = {};

@@ -1,0 +1,3 @@
+// The properties of listing, splitting and reading input.
+
+export const inputProperties = {};

@@ -1,0 +1,3 @@
+// The properties of writing and committing output.
+
+export const outputProperties = {};

@@ -1,0 +1,3 @@
+// The properties of Streaming.
+
+export const streamingProperties = {};

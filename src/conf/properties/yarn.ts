@@ -1,0 +1,3 @@
+// The properties of the YARN runner.
+
+export const yarnProperties = {};
