@@ -34,3 +34,24 @@ export interface DataType<T> {
 
 /** The TypeScript type of a data type's values: `Infer<typeof t.text>` is `string`. */
 export type Infer<D> = D extends DataType<infer T> ? T : never;
+
+export interface NumericType<T extends number | bigint> extends DataType<T> {
+  /** Whether `encode` would take `value`. */
+  holds(value: T): boolean;
+}
+
+export function isNumeric(type: DataType<unknown>): type is NumericType<number | bigint> {
+  return "holds" in type;
+}
+
+export interface TupleType<T> extends DataType<T> {
+  readonly fields: readonly DataType<unknown>[];
+}
+
+export function isTuple(type: DataType<unknown>): type is TupleType<unknown> {
+  return type.shape.kind === "tuple";
+}
+
+export function isDataType(value: unknown): value is DataType<unknown> {
+  return typeof value === "object" && value !== null && "shape" in value && "encode" in value;
+}
