@@ -1,3 +1,17 @@
-// The properties of the codecs.
+// The properties of the codecs, and of the formats that compress within a file.
+import { booleanProperty, stringProperty } from "../property.js";
 
-export const compressionProperties = {};
+export const compressionProperties = {
+  compressOutput: booleanProperty("mapreduce.output.fileoutputformat.compress", false, "Compress the output files."),
+  outputCodec: stringProperty(
+    "mapreduce.output.fileoutputformat.compress.codec",
+    "org.apache.hadoop.io.compress.DefaultCodec",
+    "The codec for output: gzip, deflate, bzip2, snappy, lz4, zstd, or Hadoop's class for one of them.",
+  ),
+  compressSpills: booleanProperty("mapreduce.map.output.compress", false, "Compress map output on its way to disk."),
+  spillCodec: stringProperty(
+    "mapreduce.map.output.compress.codec",
+    "org.apache.hadoop.io.compress.DefaultCodec",
+    "The codec for map output.",
+  ),
+};

@@ -1,0 +1,65 @@
+// What a codec is, and how its failures are worded. The codecs themselves are listed in codecs.ts.
+import { errorMessage, HowdahError } from "../base/errors.js";
+
+/** A codec whose library is loaded. Damaged input throws `Damage`. */
+export interface LoadedCodec {
+  /** One complete stream. Streams joined end to end read as one. */
+  compress(bytes: Uint8Array): Uint8Array;
+  /** Throws rather than produce more than `limit` bytes. The caller owns the result. */
+  decompress(bytes: Uint8Array, limit: number): Buffer;
+  /** Every stream in `chunks`, in flat memory. The caller owns each chunk, and may stop early. */
+  decompressChunks(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer>;
+}
+
+export class Codec {
+  private loading: Promise<LoadedCodec> | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly extension: string,
+    /** The Java class that Hadoop's properties and SequenceFiles name it by. */
+    readonly className: string,
+    private readonly loadLibrary: () => Promise<LoadedCodec>,
+    readonly splittable = false,
+  ) {}
+
+  load(): Promise<LoadedCodec> {
+    this.loading ??= this.loadLibrary();
+    return this.loading;
+  }
+
+  /** The content of the file at `path`, given its stored bytes. */
+  async *decompress(chunks: AsyncIterable<Buffer>, path: string): AsyncIterable<Buffer> {
+    yield* namingDamage((await this.load()).decompressChunks(chunks), path, this.name);
+  }
+}
+
+/** What a parser found wrong, as a clause: "it ends too early". Whoever knows the file's name words the error. */
+export class Damage extends Error {
+  static truncated(): Damage {
+    return new Damage("it ends too early");
+  }
+
+  /** A library's complaint about the bytes that it was given. */
+  static from(cause: unknown): Damage {
+    return cause instanceof Damage ? cause : new Damage(errorMessage(cause), { cause });
+  }
+}
+
+export function damagedFile(path: string, format: string, damage: Damage): HowdahError {
+  return new HowdahError(
+    "DAMAGED_FILE",
+    `Cannot read ${path} as ${format}: ${damage.message}. ` +
+      "If the file is cut short or damaged, copy or write it again; if it has another format, read it as that.",
+    { cause: damage.cause },
+  );
+}
+
+/** Passes `items` on, and turns `Damage` into an error that names the file. */
+export async function* namingDamage<T>(items: AsyncIterable<T>, path: string, format: string): AsyncGenerator<T> {
+  try {
+    yield* items;
+  } catch (error) {
+    throw error instanceof Damage ? damagedFile(path, format, error) : error;
+  }
+}

@@ -1,0 +1,80 @@
+// gzip, and the zlib-wrapped deflate that Hadoop calls DefaultCodec, on Node's own zlib.
+import * as zlib from "node:zlib";
+import { KB } from "../base/display.js";
+import { errorCode } from "../base/errors.js";
+import { Damage, type LoadedCodec } from "./codec.js";
+
+const OUTPUT_CHUNK_BYTES = 256 * KB;
+
+export const gzip = zlibCodec(zlib.gzipSync, zlib.gunzipSync, zlib.createGunzip);
+export const deflate = zlibCodec(zlib.deflateSync, zlib.inflateSync, zlib.createInflate);
+
+type OneShot = (bytes: Uint8Array, options: zlib.ZlibOptions) => Buffer;
+type CreateInflater = (options: zlib.ZlibOptions) => zlib.Gunzip;
+
+function zlibCodec(compress: OneShot, decompress: OneShot, createInflater: CreateInflater): LoadedCodec {
+  return {
+    compress: (bytes) => compress(bytes, {}),
+    decompress(bytes, limit) {
+      try {
+        return decompress(bytes, { maxOutputLength: Math.max(limit, 1) });
+      } catch (error) {
+        throw asDamage(error);
+      }
+    },
+    async *decompressChunks(chunks) {
+      const source = chunks[Symbol.asyncIterator]();
+      try {
+        let rest: Buffer | undefined = Buffer.alloc(0);
+        while (rest) {
+          rest = yield* inflateStream(createInflater({ chunkSize: OUTPUT_CHUNK_BYTES }), rest, source);
+          rest = await skipPadding(rest, source);
+        }
+      } catch (error) {
+        throw asDamage(error);
+      } finally {
+        await source.return?.();
+      }
+    },
+  };
+}
+
+/** Inflates `first` and then `source` until the inflater stops. Returns the bytes that it left, which Node would drop. */
+async function* inflateStream(
+  inflater: zlib.Gunzip,
+  first: Buffer,
+  source: AsyncIterator<Buffer>,
+): AsyncGenerator<Buffer, Buffer> {
+  let chunk = first;
+  let fed = 0;
+  async function feed(): Promise<void> {
+    for (;;) {
+      fed += chunk.length;
+      await new Promise((resolve) => inflater.write(chunk, resolve));
+      if (inflater.destroyed || inflater.bytesWritten < fed) return;
+      const next = await source.next();
+      if (next.done) return void inflater.end();
+      chunk = next.value;
+    }
+  }
+  feed().catch((error) => inflater.destroy(error));
+  yield* inflater;
+  return chunk.subarray(chunk.length - (fed - inflater.bytesWritten));
+}
+
+/** Skips the zeros that pad a file to a block size, as `gunzip` does. Undefined if nothing else follows. */
+async function skipPadding(first: Buffer, source: AsyncIterator<Buffer>): Promise<Buffer | undefined> {
+  for (let chunk = first; ; ) {
+    const start = chunk.findIndex((byte) => byte !== 0);
+    if (start >= 0) return chunk.subarray(start);
+    const next = await source.next();
+    if (next.done) return undefined;
+    chunk = next.value;
+  }
+}
+
+function asDamage(error: unknown): unknown {
+  const code = errorCode(error);
+  if (code === "Z_BUF_ERROR") return Damage.truncated();
+  return code?.startsWith("Z_") || code === "ERR_BUFFER_TOO_LARGE" ? Damage.from(error) : error;
+}
