@@ -1,2 +1,6 @@
 // The public names.
 export { HowdahError } from "./base/errors.js";
+export { Configuration } from "./conf/configuration.js";
+export { GenericOptionsParser } from "./conf/generic-options.js";
+export { maskSecrets } from "./conf/secrets.js";
+export { type Configurable, Configured, type Tool, ToolRunner } from "./conf/tool.js";

@@ -1,14 +1,21 @@
 // A job's properties: which of several sources decides each value, and what that value is once expanded.
 // The typed getters are in typed-values.ts.
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { preview } from "../base/display.js";
 import { HowdahError } from "../base/errors.js";
 import { warn } from "../base/log.js";
 import { expand } from "./expansion.js";
 import { replacementOf } from "./old-names.js";
+import { clientProperties } from "./properties/client.js";
 import { declaredProperties } from "./properties/index.js";
 import type { Property } from "./property.js";
+import { findIn, searchPath } from "./search-path.js";
+import { namesBuiltFromSecrets } from "./secrets.js";
 import { TypedValues } from "./typed-values.js";
 import { trim } from "./values.js";
+import { readXmlFile, type XmlProperty } from "./xml-reader.js";
+import { configurationXml } from "./xml-writer.js";
 
 /** A value gives way to one from its own layer or a later one. A snapshot's values are expanded already. */
 const LAYERS = ["snapshot", "site", "job", "resource", "code"] as const;
@@ -20,9 +27,18 @@ export interface Setting {
   readonly layer: (typeof LAYERS)[number];
 }
 
+const BUILT_IN_RESOURCE = /^(core|hdfs|mapred|yarn)-default\.xml$/;
+
+/** What every configuration with defaults loads from the search path, if it is there. */
+const defaultResources = ["core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml"];
+
 export class Configuration extends TypedValues implements Iterable<[string, string]> {
   private readonly values: Map<string, Setting>;
+  /** Where each final property was made so. */
+  private readonly finals: Map<string, string>;
   private hasBuiltInDefaults: boolean;
+  /** How many of the default resources have been loaded. Infinite where none is wanted. */
+  private defaultsLoaded: number;
 
   /** Starts from the built-in defaults and the site files; or, given `false`, empty; or as a copy of another. */
   constructor(from: boolean | Configuration = true) {
@@ -30,6 +46,17 @@ export class Configuration extends TypedValues implements Iterable<[string, stri
     const other = typeof from === "boolean" ? undefined : from;
     this.values = new Map(other?.values);
     this.hasBuiltInDefaults = other?.hasBuiltInDefaults ?? from === true;
+    this.finals = new Map(other?.finals);
+    this.defaultsLoaded = other?.defaultsLoaded ?? (from ? 0 : Infinity);
+  }
+
+  /** Adds a file on the search path to the defaults of every configuration, including those that exist. */
+  static addDefaultResource(name: string): void {
+    if (BUILT_IN_RESOURCE.test(name) || defaultResources.includes(name)) return;
+    if (!findIn(searchPath(), name)) {
+      throw new HowdahError("CONF_NOT_FOUND", `${name} is in no folder of HADOOP_CONF_DIR or HADOOP_CLASSPATH.`);
+    }
+    defaultResources.push(name);
   }
 
   /** The configuration that `snapshot` was taken of. It reads no file and expands none of the values again. */
@@ -44,12 +71,43 @@ export class Configuration extends TypedValues implements Iterable<[string, stri
 
   /** Everything that files or code have set, expanded, without the built-in defaults. */
   snapshot(): Record<string, string> {
-    return Object.fromEntries([...this.settings().keys()].map((name) => [name, this.get(name)!]));
+    const snapshot = Object.fromEntries([...this.settings().keys()].map((name) => [name, this.get(name)!]));
+    // Once expanded, a value no longer shows that it took in a secret.
+    const secrets = namesBuiltFromSecrets(this);
+    const redacted = clientProperties.redactedProperties;
+    if (secrets.length > 0) snapshot[redacted.name] = [...new Set([...this.read(redacted), ...secrets])].join(",");
+    return snapshot;
   }
 
   /** What files or code have set, unexpanded, under current names. */
   settings(): ReadonlyMap<string, Setting> {
+    this.loadDefaults();
     return this.values;
+  }
+
+  /**
+   * Reads an XML file, whose values override those of earlier files. A name is looked for on the search path, then in
+   * the working folder. A URL, an absolute path or one that starts with a dot is taken as it is.
+   */
+  addResource(resource: string | URL): void {
+    const name = typeof resource === "string" ? resource : fileURLToPath(resource);
+    if (BUILT_IN_RESOURCE.test(name)) {
+      this.hasBuiltInDefaults = true;
+      return;
+    }
+    const path = findIn(name.startsWith(".") ? [] : searchPath(), name) ?? resolve(name);
+    this.loadDefaults();
+    for (const property of readXmlFile(path)) this.putFromFile(property, "resource");
+  }
+
+  getFinalParameters(): Set<string> {
+    this.loadDefaults();
+    return new Set(this.finals.keys());
+  }
+
+  /** Writes every property, unexpanded, as a file that `addResource` and Hadoop can read. */
+  writeXml(out: { write(text: string): unknown }): void {
+    out.write(configurationXml(Object.fromEntries(this), this.getFinalParameters()));
   }
 
   /** The value with its variables expanded. */
@@ -98,11 +156,13 @@ export class Configuration extends TypedValues implements Iterable<[string, stri
 
   /** Forgets what files or code have set. A built-in default applies again. */
   unset(name: string): void {
+    this.loadDefaults();
     this.values.delete(currentName(name));
   }
 
   /** Sets a job definition's own properties: over the site files, but under `-conf`, `-D` and `set`. */
   applyJobDefaults(properties: Readonly<Record<string, string | number | boolean>>, source: string): void {
+    this.loadDefaults();
     for (const [name, value] of Object.entries(properties)) {
       this.put(name, { value: String(value), source, layer: "job" });
     }
@@ -117,11 +177,34 @@ export class Configuration extends TypedValues implements Iterable<[string, stri
     }
   }
 
+  /** Called on every use, because `addDefaultResource` may have added one since the last. */
+  private loadDefaults(): void {
+    while (this.defaultsLoaded < defaultResources.length) {
+      const path = findIn(searchPath(), defaultResources[this.defaultsLoaded]!);
+      if (path) for (const property of readXmlFile(path)) this.putFromFile(property, "site");
+      this.defaultsLoaded++;
+    }
+  }
+
+  private putFromFile({ name, value, hasEmptyValue, isFinal, place }: XmlProperty, layer: Setting["layer"]): void {
+    const key = currentName(name);
+    if (value !== undefined || (hasEmptyValue && this.values.has(key))) {
+      this.put(name, { value: value ?? "", source: place, layer });
+    } else if (hasEmptyValue && this.hasBuiltInDefaults && builtInDefault(key)) {
+      warn(`${place}: ${name} has an empty <value>, so its default applies. To mean empty, write <property value="">.`);
+    }
+    if (isFinal && !this.finals.has(key)) this.finals.set(key, place);
+  }
+
   private put(name: string, setting: Setting): void {
     const key = currentName(name);
     if (key !== trim(name)) warn(`${trim(name)} is an old name. Its value goes to ${key}.`);
     const held = this.values.get(key);
-    if (!held || LAYERS.indexOf(held.layer) <= LAYERS.indexOf(setting.layer)) this.values.set(key, setting);
+    if (held && LAYERS.indexOf(held.layer) > LAYERS.indexOf(setting.layer)) return;
+    const finalIn = setting.layer === "code" ? undefined : this.finals.get(key);
+    if (finalIn === undefined) this.values.set(key, setting);
+    else if (held?.value !== setting.value)
+      warn(`${key} is final in ${finalIn}, so ${setting.source} cannot change it.`);
   }
 
   private expanded(

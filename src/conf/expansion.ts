@@ -8,6 +8,9 @@ const MAX_REPLACEMENTS = 19;
 /** An innermost variable, so that `${a.${b}}` starts with `${b}`. */
 const VARIABLE = /\$\{([^}$ ]+)\}/g;
 
+/** `env.X`, `env.X-default` (if X is unset) or `env.X:-default` (if it is unset or empty), as in a shell. */
+const ENVIRONMENT = /^env\.(.+?)(?:(:?-)(.*))?$/s;
+
 type Lookup = (name: string) => string | undefined;
 
 /**
@@ -16,41 +19,51 @@ type Lookup = (name: string) => string | undefined;
  */
 export function expand(name: string, text: string, properties: Lookup): string {
   if (!text.includes("${")) return text;
-  const replaced: string[] = [];
-  for (let result = text; ; ) {
+  const { result, variables } = replaceVariables(text, properties);
+  if (variables.length <= MAX_REPLACEMENTS) return result;
+  throw new HowdahError(
+    "CONF_CYCLE",
+    `${name} still holds variables after ${MAX_REPLACEMENTS} replacements of ${[...new Set(variables)].join(", ")}. ` +
+      "They refer to each other in a cycle, or there are too many: give one of them a plain value.",
+  );
+}
+
+/** The names whose values go into `text` when it is expanded. */
+export function variablesUsed(text: string, properties: Lookup): string[] {
+  return replaceVariables(text, properties).variables.map((name) => ENVIRONMENT.exec(name)?.[1] ?? name);
+}
+
+/** Stops at the first replacement past the limit. */
+function replaceVariables(text: string, properties: Lookup): { result: string; variables: string[] } {
+  const variables: string[] = [];
+  let result = text;
+  while (variables.length <= MAX_REPLACEMENTS) {
     const found = firstDefinedVariable(result, properties);
-    if (!found) return result;
-    const { variable, start, value } = found;
-    // As in Hadoop, `a=${a}` stands for a system property that may not be given.
-    if (value.includes(variable)) return text;
-    if (replaced.push(variable) > MAX_REPLACEMENTS) throw endless(name, replaced);
+    if (!found) break;
+    const { name, start, value } = found;
+    const variable = `\${${name}}`;
+    // As in Hadoop, a value that names itself waits for a system property, and stays as written without one.
+    if (value.includes(variable)) return { result: text, variables: [] };
+    variables.push(name);
     result = result.slice(0, start) + value + result.slice(start + variable.length);
   }
+  return { result, variables };
 }
 
 function firstDefinedVariable(
   text: string,
   properties: Lookup,
-): { variable: string; start: number; value: string } | undefined {
+): { name: string; start: number; value: string } | undefined {
   for (const match of text.matchAll(VARIABLE)) {
     const name = match[1]!;
     const value = environmentVariable(name) ?? systemProperty(name) ?? properties(name);
-    if (value !== undefined) return { variable: match[0], start: match.index, value };
+    if (value !== undefined) return { name, start: match.index, value };
   }
   return undefined;
 }
 
-function endless(name: string, replaced: string[]): HowdahError {
-  return new HowdahError(
-    "CONF_CYCLE",
-    `${name} still holds variables after ${MAX_REPLACEMENTS} replacements of ${[...new Set(replaced)].join(", ")}. ` +
-      "They refer to each other in a cycle, or there are too many: give one of them a plain value.",
-  );
-}
-
-/** `env.X`, `env.X-default` (if X is unset) or `env.X:-default` (if it is unset or empty), as in a shell. */
 function environmentVariable(name: string): string | undefined {
-  const [, variable, operator, fallback] = /^env\.(.+?)(?:(:?-)(.*))?$/s.exec(name) ?? [];
+  const [, variable, operator, fallback] = ENVIRONMENT.exec(name) ?? [];
   if (variable === undefined) return undefined;
   const value = Object.hasOwn(process.env, variable) ? process.env[variable] : undefined;
   return operator === ":-" ? value || fallback : (value ?? fallback);

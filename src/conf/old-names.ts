@@ -2,10 +2,18 @@
 
 let replacements: Map<string, string> | undefined;
 
+function table(): Map<string, string> {
+  replacements ??= new Map(TABLE.split("\n").map((line) => line.split(" ") as [string, string]));
+  return replacements;
+}
+
 /** The name that replaced `name`, if it is an old one. */
 export function replacementOf(name: string): string | undefined {
-  replacements ??= new Map(TABLE.split("\n").map((line) => line.split(" ") as [string, string]));
-  return replacements.get(name);
+  return table().get(name);
+}
+
+export function oldNames(): Iterable<string> {
+  return table().keys();
 }
 
 const TABLE = `\

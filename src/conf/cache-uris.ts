@@ -1,0 +1,51 @@
+// Turns what -files, -archives and -libjars name into the URIs that the cache properties hold: "file:/dir/name#link".
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { HowdahError, UsageError } from "../base/errors.js";
+
+const REMOTE = /^(hdfs|webhdfs|swebhdfs):\//i;
+
+/** The URIs for one option's comma-separated list. Local files must exist; the submitter checks the others. */
+export function cacheUris(option: string, list: string): string[] {
+  return list.split(",").flatMap((item) => {
+    if (item === "") throw new UsageError(`${option} has an empty name in "${list}". Put one comma between names.`);
+    if (REMOTE.test(item)) return item;
+    if (option === "-libjars" && /(^|\/)\*$/.test(item)) return librariesIn(existingPath(option, item.slice(0, -1)));
+    const [, name = item, link = ""] = (existsSync(item) ? null : /^(.+)(#[^/#]+)$/.exec(item)) ?? [];
+    return fileUri(existingPath(option, name)) + link;
+  });
+}
+
+/** The absolute path of a local file that `option` names by path or by file: URI. */
+export function existingPath(option: string, name: string): string {
+  const written = name.replace(/^file:(\/\/(localhost)?)?(?=\/)/i, "");
+  const path = [written, percentDecoded(written)].map((spelling) => resolve(spelling)).find((it) => existsSync(it));
+  if (path) return path;
+  throw new HowdahError("FILE_NOT_FOUND", `${option} names ${name}, which does not exist.${hint(option, written)}`);
+}
+
+function hint(option: string, name: string): string {
+  if (/^[\w+.-]+:\//.test(name)) return ` It takes local ${option === "-conf" ? "" : "and HDFS "}files only.`;
+  if (name.includes(",")) return ` Repeat ${option} for each file.`;
+  if (name.includes("*")) return " Patterns are not expanded: list the files, with commas between them.";
+  return ` Relative paths start at ${process.cwd()}.`;
+}
+
+function percentDecoded(text: string): string {
+  return text.replace(/(%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString());
+}
+
+/** Escapes only what would end the path in a list of URIs, and the escape character itself. */
+function fileUri(path: string): string {
+  return `file:${path.replace(/[%,#?\n]/g, encodeURIComponent)}`;
+}
+
+/** What "folder/*" stands for: the packages in it, and as in Java its jars. */
+function librariesIn(folder: string): string[] {
+  const paths = (statSync(folder).isDirectory() ? readdirSync(folder) : [])
+    .sort()
+    .map((name) => join(folder, name))
+    .filter((path) => /\.jar$/i.test(path) || existsSync(join(path, "package.json")));
+  if (paths.length > 0) return paths.map(fileUri);
+  throw new HowdahError("FILE_NOT_FOUND", `-libjars names ${folder}/*, but that folder holds no package or jar.`);
+}
