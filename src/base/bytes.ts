@@ -54,3 +54,8 @@ export function copyBytes(from: Memory, start: number, end: number, to: Memory, 
     target.setInt32(j + 4, source.getInt32(i + 4, true), true);
   }
 }
+
+/** The same memory, with Buffer's methods. */
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}

@@ -1,4 +1,5 @@
 // What a codec is, and how its failures are worded. The codecs themselves are listed in codecs.ts.
+import { formatBytes } from "../base/display.js";
 import { errorMessage, HowdahError } from "../base/errors.js";
 
 /** A codec whose library is loaded. Damaged input throws `Damage`. */
@@ -20,8 +21,12 @@ export class Codec {
     /** The Java class that Hadoop's properties and SequenceFiles name it by. */
     readonly className: string,
     private readonly loadLibrary: () => Promise<LoadedCodec>,
-    readonly splittable = false,
   ) {}
+
+  /** True if a reader can start mid-file, with `bzip2Blocks`. */
+  get splittable(): boolean {
+    return this.name === "bzip2";
+  }
 
   load(): Promise<LoadedCodec> {
     this.loading ??= this.loadLibrary();
@@ -38,6 +43,10 @@ export class Codec {
 export class Damage extends Error {
   static truncated(): Damage {
     return new Damage("it ends too early");
+  }
+
+  static tooLarge(limit: number): Damage {
+    return new Damage(`it holds a record or block larger than ${formatBytes(limit)}`);
   }
 
   /** A library's complaint about the bytes that it was given. */

@@ -1,11 +1,16 @@
 // The codecs, by file extension and by name. Each loads its library on first use.
+import { loadBzip2 } from "./bzip2/blocks.js";
 import { Codec } from "./codec.js";
 
-const PACKAGE = "org.apache.hadoop.io.compress.";
+const JAVA = "org.apache.hadoop.io.compress.";
 
 export const codecs = {
-  gzip: new Codec("gzip", ".gz", `${PACKAGE}GzipCodec`, async () => (await import("./zlib.js")).gzip),
-  deflate: new Codec("deflate", ".deflate", `${PACKAGE}DefaultCodec`, async () => (await import("./zlib.js")).deflate),
+  gzip: new Codec("gzip", ".gz", `${JAVA}GzipCodec`, async () => (await import("./zlib.js")).gzip),
+  deflate: new Codec("deflate", ".deflate", `${JAVA}DefaultCodec`, async () => (await import("./zlib.js")).deflate),
+  bzip2: new Codec("bzip2", ".bz2", `${JAVA}BZip2Codec`, loadBzip2),
+  snappy: new Codec("snappy", ".snappy", `${JAVA}SnappyCodec`, async () => (await import("./snappy.js")).snappy),
+  lz4: new Codec("lz4", ".lz4", `${JAVA}Lz4Codec`, async () => (await import("./lz4.js")).lz4),
+  zstd: new Codec("zstd", ".zst", `${JAVA}ZStandardCodec`, async () => (await import("./zstd.js")).loadZstd()),
 };
 
 export function codecForPath(path: string): Codec | undefined {
@@ -21,7 +26,7 @@ export function codecNamed(name: string): Codec | undefined {
 
 function alias(name: string): string {
   return name
-    .replace(PACKAGE, "")
+    .replace(JAVA, "")
     .toLowerCase()
     .replace(/codec$/, "");
 }

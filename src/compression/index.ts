@@ -1,4 +1,5 @@
 // What the layers above use of compression. Importing it loads no library.
+export { type Bzip2Block, bzip2Blocks } from "./bzip2/blocks.js";
 export type { Codec } from "./codec.js";
 export { codecForPath } from "./codecs.js";
 export { refuseCompressed } from "./refuse-compressed.js";

@@ -19,7 +19,7 @@ function zlibCodec(compress: OneShot, decompress: OneShot, createInflater: Creat
       try {
         return decompress(bytes, { maxOutputLength: Math.max(limit, 1) });
       } catch (error) {
-        throw asDamage(error);
+        throw errorCode(error) === "ERR_BUFFER_TOO_LARGE" ? Damage.tooLarge(limit) : asDamage(error);
       }
     },
     async *decompressChunks(chunks) {
@@ -76,5 +76,5 @@ async function skipPadding(first: Buffer, source: AsyncIterator<Buffer>): Promis
 function asDamage(error: unknown): unknown {
   const code = errorCode(error);
   if (code === "Z_BUF_ERROR") return Damage.truncated();
-  return code?.startsWith("Z_") || code === "ERR_BUFFER_TOO_LARGE" ? Damage.from(error) : error;
+  return code?.startsWith("Z_") ? Damage.from(error) : error;
 }

@@ -11,7 +11,8 @@ export const compressionProperties = {
   compressSpills: booleanProperty("mapreduce.map.output.compress", false, "Compress map output on its way to disk."),
   spillCodec: stringProperty(
     "mapreduce.map.output.compress.codec",
-    "org.apache.hadoop.io.compress.DefaultCodec",
+    "org.apache.hadoop.io.compress.SnappyCodec",
     "The codec for map output.",
+    { differs: "Hadoop's default, deflate, compresses more slowly than a disk writes." },
   ),
 };
