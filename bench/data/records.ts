@@ -7,11 +7,15 @@ const ALPHABET = Buffer.from("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
 const LINE_BYTES = 100;
 const KEY_BYTES = 10;
 
+export function recordsBytes(scale: number): number {
+  return Math.ceil((GB * scale) / LINE_BYTES) * LINE_BYTES;
+}
+
 export const records: Dataset = {
   name: "records",
   generate(folder, scale) {
     const random = new Random(5);
-    writeLines(join(folder, "records.txt"), GB * scale, (buffer, start) => {
+    writeLines(join(folder, "records.txt"), recordsBytes(scale), (buffer, start) => {
       const end = start + LINE_BYTES;
       for (let at = start; at < end; at += 5) {
         const bits = random.bits();
