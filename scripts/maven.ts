@@ -19,6 +19,7 @@ const HADOOP_ARTIFACTS = [
   "hadoop-hdfs-client",
   "hadoop-yarn-server-resourcemanager",
   "hadoop-yarn-server-nodemanager",
+  "hadoop-yarn-server-timelineservice",
   "hadoop-yarn-client",
   "hadoop-mapreduce-client-core",
   "hadoop-mapreduce-client-app",

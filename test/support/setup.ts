@@ -7,7 +7,9 @@ import { afterAll } from "vitest";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 1) });
 
-for (const name of Object.keys(process.env)) if (name.startsWith("HADOOP_")) delete process.env[name];
+if (!process.env.TEST_CLUSTER) {
+  for (const name of Object.keys(process.env)) if (name.startsWith("HADOOP_")) delete process.env[name];
+}
 
 const state = mkdtempSync(join(tmpdir(), "howdah-state-"));
 process.env.XDG_STATE_HOME = state;
