@@ -13,7 +13,9 @@ const SECTIONS = ["products", "search", "articles", "help", "account", "cart"];
 const DEVICES = ["desktop", "mobile", "mobile", "tablet"];
 const COUNTRIES = ["US", "CN", "IN", "DE", "BR", "JP", "GB", "FR", "NG", "MX", "ID", "CA"];
 
+// The columns, as DuckDB declares them.
 export const CLICK_COLUMNS = "id: 'VARCHAR', time: 'BIGINT', page: 'VARCHAR', status: 'INT', device: 'VARCHAR'";
+export const USER_COLUMNS = "id: 'VARCHAR', name: 'VARCHAR', country: 'VARCHAR'";
 
 /** User, time in milliseconds, page, status and device. Most users click a few times, and some thousands. */
 export const clicks: Dataset = {

@@ -1,5 +1,7 @@
 // Every suite, in the order of the report.
 import type { Suite } from "../row.js";
 import { core } from "./core.js";
+import { formats } from "./formats.js";
+import { patterns } from "./patterns.js";
 
-export const SUITES: Suite[] = [core];
+export const SUITES: Suite[] = [core, formats, patterns];
