@@ -30,6 +30,9 @@ const DAEMON_PREFIX =
 const SHARED_WITH_CLIENTS =
   /address|hostname|principal|policy$|cluster-id|\.ha\.|\.connect|remote-app-log|done-dir|jhist|env-whitelist/;
 
+/** Job-side code looks at these too, but setting them for a job changes nothing. */
+const ONLY_LOOKED_AT = /^yarn\.(scheduler\.|nodemanager\.aux-services$)/;
+
 const folder = await hadoopJars();
 
 function contents(artifact: string, entries: string): Buffer {
@@ -50,7 +53,7 @@ const documented = Object.entries(DEFAULT_FILES).flatMap(([artifact, file]) =>
 );
 const readByJobs = new Set(JOB_SIDE.flatMap(namesInClasses));
 const isDaemonOnly = (name: string): boolean =>
-  DAEMON_PREFIX.test(name) && !SHARED_WITH_CLIENTS.test(name) && !readByJobs.has(name);
+  ONLY_LOOKED_AT.test(name) || (DAEMON_PREFIX.test(name) && !SHARED_WITH_CLIENTS.test(name) && !readByJobs.has(name));
 
 const names = [...new Set([...documented, ...readByJobs])].sort();
 const table = { daemonOnly: names.filter(isDaemonOnly), others: names.filter((name) => !isDaemonOnly(name)) };
