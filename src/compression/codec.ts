@@ -41,12 +41,20 @@ export class Codec {
 
 /** What a parser found wrong, as a clause: "it ends too early". Whoever knows the file's name words the error. */
 export class Damage extends Error {
+  cure = "If the file is cut short or damaged, copy or write it again; if it has another format, read it as that.";
+
   static truncated(): Damage {
     return new Damage("it ends too early");
   }
 
   static tooLarge(limit: number): Damage {
     return new Damage(`it holds a record or block larger than ${formatBytes(limit)}`);
+  }
+
+  static pastRecordLimit(limit: number): Damage {
+    const damage = Damage.tooLarge(limit);
+    damage.cure = "Unless the file is damaged, raise howdah.record.max.bytes.";
+    return damage;
   }
 
   /** A library's complaint about the bytes that it was given. */
@@ -56,12 +64,8 @@ export class Damage extends Error {
 }
 
 export function damagedFile(path: string, format: string, damage: Damage): HowdahError {
-  return new HowdahError(
-    "DAMAGED_FILE",
-    `Cannot read ${path} as ${format}: ${damage.message}. ` +
-      "If the file is cut short or damaged, copy or write it again; if it has another format, read it as that.",
-    { cause: damage.cause },
-  );
+  const message = `Cannot read ${path} as ${format}: ${damage.message}. ${damage.cure}`;
+  return new HowdahError("DAMAGED_FILE", message, { cause: damage.cause });
 }
 
 /** Passes `items` on, and turns `Damage` into an error that names the file. */

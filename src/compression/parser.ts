@@ -85,7 +85,7 @@ export function decompressing(parser: (input: ParserInput) => Parsing<Buffer>): 
       let length = 0;
       for (const part of parser(input) as Iterable<Buffer>) {
         length += part.length;
-        if (length > limit) throw Damage.tooLarge(limit);
+        if (length > limit) throw Damage.pastRecordLimit(limit);
         parts.push(part);
       }
       return parts.length === 1 ? parts[0]! : Buffer.concat(parts);

@@ -19,7 +19,7 @@ function zlibCodec(compress: OneShot, decompress: OneShot, createInflater: Creat
       try {
         return decompress(bytes, { maxOutputLength: Math.max(limit, 1) });
       } catch (error) {
-        throw errorCode(error) === "ERR_BUFFER_TOO_LARGE" ? Damage.tooLarge(limit) : asDamage(error);
+        throw errorCode(error) === "ERR_BUFFER_TOO_LARGE" ? Damage.pastRecordLimit(limit) : asDamage(error);
       }
     },
     async *decompressChunks(chunks) {

@@ -1,5 +1,5 @@
 // The properties of the codecs, and of the formats that compress within a file.
-import { booleanProperty, stringProperty } from "../property.js";
+import { booleanProperty, byteSizeProperty, enumProperty, stringProperty } from "../property.js";
 
 export const compressionProperties = {
   compressOutput: booleanProperty("mapreduce.output.fileoutputformat.compress", false, "Compress the output files."),
@@ -7,6 +7,18 @@ export const compressionProperties = {
     "mapreduce.output.fileoutputformat.compress.codec",
     "org.apache.hadoop.io.compress.DefaultCodec",
     "The codec for output: gzip, deflate, bzip2, snappy, lz4, zstd, or Hadoop's class for one of them.",
+  ),
+  sequenceFileCompression: enumProperty(
+    "mapreduce.output.fileoutputformat.compress.type",
+    "RECORD",
+    "What a compressed SequenceFile compresses: each value alone, or blocks of records, which is smaller and faster.",
+    { choices: ["NONE", "RECORD", "BLOCK"] },
+  ),
+  sequenceFileBlockBytes: byteSizeProperty(
+    "io.seqfile.compress.blocksize",
+    1_000_000,
+    "The keys and values in one block of a SequenceFile, before compression.",
+    { min: 1, max: 2 ** 28 },
   ),
   compressSpills: booleanProperty("mapreduce.map.output.compress", false, "Compress map output on its way to disk."),
   spillCodec: stringProperty(
