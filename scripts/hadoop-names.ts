@@ -31,7 +31,8 @@ const SHARED_WITH_CLIENTS =
   /address|hostname|principal|policy$|cluster-id|\.ha\.|\.connect|remote-app-log|done-dir|jhist|env-whitelist/;
 
 /** Job-side code looks at these too, but setting them for a job changes nothing. */
-const ONLY_LOOKED_AT = /^yarn\.(scheduler\.|nodemanager\.aux-services$)/;
+const ONLY_LOOKED_AT =
+  /^yarn\.(scheduler\.|nodemanager\.aux-services$)|^dfs\.namenode\.(name|edits|checkpoint|safemode|replication)\.|^dfs\.datanode\.(data|max)\./;
 
 const folder = await hadoopJars();
 

@@ -1,4 +1,5 @@
 // Checks a job's properties before it starts: bad values are errors; misspelled and misplaced names are warnings.
+import { cacheEntries } from "./cache-uris.js";
 import type { Configuration } from "./configuration.js";
 import { declaredProperties } from "./properties/index.js";
 
@@ -9,6 +10,7 @@ export async function checkProperties(conf: Configuration): Promise<void> {
     const property = declared.get(name);
     if (property) conf.read(property);
   }
+  cacheEntries(conf);
   const others = settings.filter(([name]) => !declared.has(name));
   if (others.length === 0) return;
   const { warnAboutNames } = await import("./name-warnings.js");

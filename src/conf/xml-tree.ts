@@ -32,7 +32,10 @@ export function parseXml(bytes: Uint8Array, file: string): XmlElement {
   const addText = (text: string): void => {
     open.at(-1)!.text += text;
   };
+  const xml = decode(bytes, file);
   parser.on("error", (error) => {
+    const line = lineOfBareAmpersand(xml.slice(0, parser.position));
+    if (line) throw badXml(`${file}:${line}`, "This is not well-formed XML: write & as &amp;.");
     throw badXml(place(), `This is not well-formed XML: ${error.message.replace(/^\d+:\d+: /, "")}`);
   });
   parser.on("doctype", (doctype) => declareEntities(doctype, parser.ENTITIES, place));
@@ -44,8 +47,16 @@ export function parseXml(bytes: Uint8Array, file: string): XmlElement {
     if (open.push(element) > MAX_DEPTH) throw badXml(place(), `Elements may nest at most ${MAX_DEPTH} deep.`);
   });
   parser.on("closetag", () => addText(open.pop()!.text));
-  parser.write(decode(bytes, file)).close();
+  parser.write(xml).close();
   return open[0]!.children[0]!;
+}
+
+/** The commonest slip, as in a URL. The parser notices it only at the next ";", which may be many lines on. */
+function lineOfBareAmpersand(xml: string): number | undefined {
+  for (const match of xml.matchAll(/<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|&(?!#?[\w.:-]+;)/gs)) {
+    if (match[0] === "&") return xml.slice(0, match.index).split(/\r\n?|\n/).length;
+  }
+  return undefined;
 }
 
 function decode(bytes: Uint8Array, file: string): string {
