@@ -9,5 +9,9 @@ import { isLocal } from "./path.js";
 /** `path` is qualified. */
 export async function fileSystemFor(path: string, conf: Configuration): Promise<FileSystem> {
   if (isLocal(path)) return new LocalFileSystem(conf.read(inputProperties.localBlockSize));
-  throw new HowdahError("UNKNOWN_FILE_SYSTEM", `howdah has no file system for ${path}. Use a local path.`);
+  if (/^(hdfs|s?webhdfs):/.test(path)) return (await import("./webhdfs/webhdfs.js")).webHdfsFor(path, conf);
+  throw new HowdahError(
+    "UNKNOWN_FILE_SYSTEM",
+    `howdah has no file system for ${path}. Use a local path, or one that starts with hdfs://, webhdfs:// or swebhdfs://.`,
+  );
 }
