@@ -61,3 +61,10 @@ export async function openOnClient({ path }: { readonly path: string }, conf: Co
 export function wholeFileSplit({ path, length }: FileStatus): InputSplit {
   return { path, start: 0, length, fileLength: length };
 }
+
+/** A record that user code may keep without keeping its whole chunk alive. */
+export function copyOf(bytes: Buffer, start: number, end: number): Buffer {
+  const copy = Buffer.allocUnsafe(end - start);
+  bytes.copy(copy, 0, start, end);
+  return copy;
+}

@@ -2,10 +2,9 @@
 //
 // One rule serves both ends of a split: a boundary at position P falls after the first terminator from P on.
 // Neighbours apply it to the same P, so each record has exactly one owner.
-import { formatBytes } from "../../base/display.js";
-import { HowdahError } from "../../base/errors.js";
+import type { HowdahError } from "../../base/errors.js";
 import { refuseCompressed } from "../../compression/index.js";
-import { inputProperties } from "../../conf/properties/input.js";
+import { recordTooLarge } from "../errors.js";
 import type { TextLayout } from "./layout.js";
 
 /** Enough of a file's start to tell what it holds. */
@@ -48,14 +47,6 @@ export function checkHead(head: Buffer, path: string, { encoding, raw }: TextLay
   return raw && head[0] !== 0xef ? 0 : encoding.markLength(head, path);
 }
 
-export function recordTooLarge(path: string, offset: number, limit: number, cure: string): HowdahError {
-  return new HowdahError(
-    "RECORD_TOO_LARGE",
-    `The record at offset ${offset} of ${path} is larger than the limit of ${formatBytes(limit)}. ` +
-      `${cure}, or raise ${inputProperties.maxRecordBytes.name}.`,
-  );
-}
-
 class BlockCutter {
   done = false;
   private pending: Buffer[] = [];
@@ -83,9 +74,7 @@ class BlockCutter {
     const { framing, maxRecordBytes } = this.layout;
     const firstOffset = this.offset;
     let bytes = this.pending.length === 1 ? this.pending[0]! : Buffer.concat(this.pending);
-    if (firstOffset === 0 && this.start === undefined) {
-      bytes = bytes.subarray(checkHead(bytes, this.stretch.path, this.layout));
-    }
+    if (firstOffset === 0) bytes = bytes.subarray(checkHead(bytes, this.stretch.path, this.layout));
     const length = atEnd ? bytes.length : framing.wholeLength(bytes);
     const rest = bytes.subarray(length);
     this.wanted = Math.min(2 * rest.length, maxRecordBytes + 1);
@@ -131,7 +120,6 @@ class BlockCutter {
   }
 
   private tooLarge(offset: number): HowdahError {
-    const cure = "Check that the file is text, with the line ends and closed quotes that its format expects";
-    return recordTooLarge(this.stretch.path, offset, this.layout.maxRecordBytes, cure);
+    return recordTooLarge(this.stretch.path, offset, this.layout.maxRecordBytes, this.layout.tooLargeCure);
   }
 }

@@ -9,6 +9,8 @@ export interface TextLayout {
   readonly encoding: Encoding;
   readonly framing: Framing;
   readonly maxRecordBytes: number;
+  /** The likely way out when a record passes that limit. */
+  readonly tooLargeCure: string;
   readonly maxLineLength: number;
   /** True if records stay bytes, so that a file may start with anything. */
   readonly raw?: boolean;
@@ -24,6 +26,13 @@ export function textLayout(conf: Configuration): TextLayout {
     encoding,
     framing: delimiter === undefined ? new LineFraming(encoding) : new DelimiterFraming(encoding, delimiter),
     maxRecordBytes: conf.read(inputProperties.maxRecordBytes),
+    tooLargeCure: "Check that the file is text, with the line ends or delimiter that the job expects",
     maxLineLength: conf.read(inputProperties.maxLineLength) ?? Infinity,
   };
+}
+
+/** For formats whose records end at line ends, whatever delimiter the job's other input has. */
+export function lineLayout(conf: Configuration, tooLargeCure: string): TextLayout {
+  const layout = textLayout(conf);
+  return { ...layout, framing: new LineFraming(layout.encoding), tooLargeCure };
 }

@@ -2,7 +2,7 @@
 import { isAscii } from "node:buffer";
 import { KB } from "../../base/display.js";
 import { inputProperties } from "../../conf/properties/input.js";
-import type { BadRecord, RecordBatch } from "../../model/input-format.js";
+import type { BadRecord, ReadContext, RecordBatch } from "../../model/input-format.js";
 import type { Block } from "./blocks.js";
 import { CR, type Encoding, LF } from "./encoding.js";
 import { LineFraming } from "./framing.js";
@@ -19,13 +19,13 @@ export interface Lines extends RecordBatch<number, string> {
   readonly offsets: number[];
 }
 
-type Reject = (bad: BadRecord) => void;
+type Rejecter = Pick<ReadContext, "reject">;
 
-export function decodeLines(block: Block, layout: TextLayout, reject: Reject): Lines {
+export function decodeLines(block: Block, layout: TextLayout, rejecter: Rejecter): Lines {
   const offsets: number[] = [];
   const lines: Lines = { keys: offsets, values: [], offsets };
   const plain = layout.framing.constructor === LineFraming && layout.maxLineLength === Infinity;
-  if (!plain || !sliceLines(block, layout.encoding, lines)) decodeEach(block, layout, reject, lines);
+  if (!plain || !sliceLines(block, layout.encoding, lines)) decodeEach(block, layout, rejecter, lines);
   if (offsets[0] === block.offset) offsets[0] = block.firstOffset;
   return lines;
 }
@@ -67,17 +67,14 @@ function slicePiece(text: string, units: string, unit: number, offset: number, {
   }
 }
 
-function decodeEach(block: Block, layout: TextLayout, reject: Reject, { values, offsets }: Lines): void {
+function decodeEach(block: Block, layout: TextLayout, rejecter: Rejecter, { values, offsets }: Lines): void {
   const { bytes, offset } = block;
   const { encoding } = layout;
   values.length = offsets.length = 0;
-  forEachRecord(block, layout, reject, (start, end) => {
+  forEachRecord(block, layout, rejecter, (start, end) => {
     const text = encoding.decode(bytes, start, end);
     if (text === undefined) {
-      const reason =
-        `It holds bytes that are not valid ${encoding.name}. Set ${inputProperties.encoding.name} to the file's ` +
-        "encoding (such as gbk or windows-1252), or read it as bytes with byteLinesInput().";
-      reject({ offset: offset + start, record: encoding.show(bytes.subarray(start, end)), reason });
+      rejecter.reject(invalidBytes(bytes.subarray(start, end), offset + start, encoding));
     } else {
       values.push(text);
       offsets.push(offset + start);
@@ -89,7 +86,7 @@ function decodeEach(block: Block, layout: TextLayout, reject: Reject, { values, 
 export function forEachRecord(
   { bytes, offset }: Block,
   { framing, encoding, maxLineLength }: TextLayout,
-  reject: Reject,
+  rejecter: Rejecter,
   visit: (start: number, end: number) => void,
 ): void {
   for (let start = 0, next = 0; start < bytes.length; start = next) {
@@ -99,7 +96,14 @@ export function forEachRecord(
       visit(start, end);
     } else {
       const reason = `It has ${next - start} bytes. To read it, raise ${inputProperties.maxLineLength.name}.`;
-      reject({ offset: offset + start, record: encoding.show(bytes.subarray(start, end)), reason });
+      rejecter.reject({ offset: offset + start, record: encoding.show(bytes.subarray(start, end)), reason });
     }
   }
+}
+
+export function invalidBytes(record: Buffer, offset: number, encoding: Encoding): BadRecord {
+  const reason =
+    `It holds bytes that are not valid ${encoding.name}. Set ${inputProperties.encoding.name} to the file's ` +
+    "encoding (such as gbk or windows-1252), or read it as bytes with byteLinesInput().";
+  return { offset, record: encoding.show(record), reason };
 }
