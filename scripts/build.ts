@@ -13,7 +13,7 @@ for (const name of readdirSync(dist)) if (name !== "types") rmSync(join(dist, na
 
 await build({
   absWorkingDir: root,
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
+  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/worker.ts" },
   outdir: dist,
   bundle: true,
   splitting: true,
@@ -21,6 +21,4 @@ await build({
   platform: "node",
   format: "esm",
   target: "node20.19",
-  sourcemap: "linked",
-  sourcesContent: false,
 });

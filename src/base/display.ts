@@ -29,6 +29,7 @@ export function plural(count: number, noun: string): string {
 }
 
 /** Any value on one short line, with control characters escaped. */
-export function preview(value: unknown): string {
-  return inspect(value, { maxStringLength: 200, maxArrayLength: 20, breakLength: Infinity, compact: true });
+export function preview(value: unknown, maxStringLength = 200): string {
+  const maxArrayLength = maxStringLength / 10;
+  return inspect(value, { maxStringLength, maxArrayLength, depth: 6, breakLength: Infinity, compact: true });
 }

@@ -1,3 +1,44 @@
 #!/usr/bin/env node
-// The `howdah` command.
-export {};
+// The `howdah` command: takes out the generic options, picks a subcommand, and turns errors into exit statuses.
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { UsageError } from "../base/errors.js";
+import { printMessage } from "../base/log.js";
+import { packageFile } from "../base/package-files.js";
+import { Configuration } from "../conf/configuration.js";
+import { GENERIC_OPTIONS_HELP, GenericOptionsParser } from "../conf/generic-options.js";
+import { describeFailure, formatFailure } from "../task/failure.js";
+import { addConfCommand } from "./conf-command.js";
+import { addRunCommands } from "./run-command.js";
+
+const COMMANDS = [addRunCommands, addConfCommand];
+
+async function main(args: readonly string[]): Promise<void> {
+  const conf = new Configuration();
+  const { unparsedArgs } = new GenericOptionsParser(conf, args);
+  const program = new Command("howdah")
+    .description("Hadoop MapReduce for TypeScript, on this machine or on a YARN cluster")
+    .version(JSON.parse(readFileSync(packageFile("package.json"), "utf8")).version)
+    .addHelpText("afterAll", `\n${GENERIC_OPTIONS_HELP.trimEnd()}`)
+    .enablePositionalOptions()
+    .exitOverride();
+  for (const addCommand of COMMANDS) addCommand(program, conf);
+  await program.parseAsync(unparsedArgs, { from: "user" });
+}
+
+function exitStatusOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  printMessage(`error: ${formatFailure(describeFailure(error))}\n`);
+  return error instanceof UsageError ? 2 : 1;
+}
+
+// A reader such as `head` may stop early, which is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  process.exit(error.code === "EPIPE" ? 0 : exitStatusOf(error));
+});
+
+await main(process.argv.slice(2)).catch((error) => {
+  process.exitCode = exitStatusOf(error);
+});
+// A job file may have opened a connection or set a timer, and that must not keep the command from ending.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

@@ -1,0 +1,69 @@
+// Runs what a job file exports: a definition, with paths from the command line, or a Tool.
+import { existsSync } from "node:fs";
+import { UsageError } from "../base/errors.js";
+import type { Configuration } from "../conf/configuration.js";
+import { type Tool, ToolRunner } from "../conf/tool.js";
+import { splitPathList } from "../formats/input-listing.js";
+import { Job } from "../index.js";
+import { importJobFile } from "../job/job-code.js";
+import type { JobDefinition } from "../model/definition.js";
+import { originOf } from "../model/origin.js";
+import { describeDryRun } from "./dry-run.js";
+import { killJobsOnSignal } from "./interrupt.js";
+import type { RunOptions } from "./run-command.js";
+
+/** Returns the exit status. */
+export async function runFile(file: string, args: string[], conf: Configuration, options: RunOptions): Promise<number> {
+  const exported = await loadExport(file);
+  if (isDefinition(exported)) {
+    const job = jobWithPaths(exported, args, conf);
+    if (!options.dryRun) return killJobsOnSignal(async () => ((await job.waitForCompletion(true)) ? 0 : 1));
+    process.stdout.write(describeDryRun(await job.dryRun(), job));
+    return 0;
+  }
+  if (options.dryRun) throw new UsageError("--dry-run needs a job definition. A Tool can call job.dryRun() itself.");
+  const tool = typeof exported === "function" ? new exported() : exported;
+  return killJobsOnSignal(() => ToolRunner.run(conf, tool, ["--", ...args]));
+}
+
+function isDefinition(value: unknown): value is JobDefinition {
+  return originOf(value) !== undefined;
+}
+
+function isTool(value: unknown): value is Tool | (new () => Tool) {
+  const methods = (typeof value === "function" ? value.prototype : value) as Partial<Tool> | undefined;
+  return typeof methods?.setConf === "function";
+}
+
+/** `target` is FILE or FILE#name. */
+export async function loadExport(target: string): Promise<JobDefinition | Tool | (new () => Tool)> {
+  const [, file = target, name = "default"] = (existsSync(target) ? null : /^(.+)#([\w$]+)$/.exec(target)) ?? [];
+  const exports = await importJobFile(file);
+  // A CommonJS module's exports are all under `default`.
+  const exported = exports[name] ?? (exports.default as Record<string, unknown> | undefined)?.[name];
+  if (isDefinition(exported) || isTool(exported)) return exported;
+  const choices = Object.keys(exports).filter((each) => isDefinition(exports[each]) || isTool(exports[each]));
+  const cure =
+    choices.length > 0
+      ? `Name one of: ${choices.map((each) => `${file}#${each}`).join(", ")}`
+      : "Write `export default defineJob({ ... })`.";
+  throw new UsageError(`The ${name} export of ${file} is not a job definition or a Tool. ${cure}`);
+}
+
+/** `args` is IN... OUT. For a job with several `inputs`, each IN is name=PATH. */
+export function jobWithPaths(definition: JobDefinition, args: readonly string[], conf: Configuration): Job {
+  const unknown = args.find((arg) => arg.startsWith("-") && !existsSync(arg));
+  if (unknown) throw new UsageError(`Unknown option ${unknown}. See howdah run --help.`);
+  if (args.length < (definition.input?.generated ? 1 : 2)) {
+    throw new UsageError("Give the input and the output folder: howdah run JOB IN... OUT");
+  }
+  const job = new Job(definition, conf).setOutputPath(args.at(-1)!);
+  const pathsIn = (list: string): string[] => (existsSync(list) ? [list] : splitPathList(list));
+  const inputs = args.slice(0, -1);
+  if (!definition.inputs) return job.addInputPaths(inputs.flatMap(pathsIn));
+  for (const arg of inputs) {
+    const [, name, list = arg] = /^([^=/]+)=(.*)$/s.exec(arg) ?? [];
+    job.addInputPaths(pathsIn(list), name);
+  }
+  return job;
+}

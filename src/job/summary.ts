@@ -1,0 +1,43 @@
+// The few lines that are printed when a job ends.
+import { formatBytes, formatCount, formatDuration, plural } from "../base/display.js";
+import { printMessage } from "../base/log.js";
+import type { Configuration } from "../conf/configuration.js";
+import { outputProperties } from "../conf/properties/output.js";
+import { CounterGroup, isBuiltInGroup, type TaskCounter } from "../model/counters.js";
+import type { JobStatus } from "../runners/job-status.js";
+import { BAD_RECORDS } from "../task/bad-records.js";
+import { formatFailure } from "../task/failure.js";
+import { oneLine } from "./progress-display.js";
+
+export function printSummary(status: JobStatus, conf: Configuration): void {
+  const { state, failure, startTime, finishTime = Date.now() } = status;
+  const took = formatDuration(finishTime - startTime);
+  if (state === "KILLED") printMessage(`The job was killed after ${took}.\n`);
+  else if (state === "SUCCEEDED") printMessage(`Done in ${took}\n${facts(status, conf)}`);
+  else printMessage(`error: ${failure ? formatFailure(failure) : "The job failed."}\n`);
+}
+
+function facts({ counters, reduce }: JobStatus, conf: Configuration): string {
+  const records = (name: TaskCounter): string => plural(counters.get(CounterGroup.task, name), "record");
+  const groups = plural(counters.get(CounterGroup.task, "REDUCE_INPUT_GROUPS"), "group");
+  const read = formatBytes(counters.get(CounterGroup.fileInput, "BYTES_READ"));
+  const written = formatBytes(counters.get(CounterGroup.fileOutput, "BYTES_WRITTEN"));
+  const folder = conf.read(outputProperties.folder)!.replace(/^file:/, "");
+  const rejected = counters.get(CounterGroup.howdah, BAD_RECORDS);
+  const failed =
+    counters.get(CounterGroup.job, "NUM_FAILED_MAPS") + counters.get(CounterGroup.job, "NUM_FAILED_REDUCES");
+  const rows = [
+    ["read", `${records("MAP_INPUT_RECORDS")}, ${read}`],
+    ["mapped", reduce.tasks > 0 && `${records("MAP_OUTPUT_RECORDS")} in ${groups}`],
+    [
+      "wrote",
+      `${records(reduce.tasks > 0 ? "REDUCE_OUTPUT_RECORDS" : "MAP_OUTPUT_RECORDS")}, ${written}, to ${folder}`,
+    ],
+    ["set aside", rejected > 0 && `${plural(rejected, "bad record")}, in ${folder}/_rejected`],
+    ["retried", failed > 0 && plural(failed, "failed attempt")],
+    ...[...counters]
+      .filter(({ group }) => !isBuiltInGroup(group))
+      .map(({ group, name, value }) => ["counter", `${group} / ${name}: ${formatCount(value)}`] as const),
+  ] as const;
+  return rows.map(([label, text]) => (text ? `  ${label.padEnd(10)}${oneLine(text)}\n` : "")).join("");
+}

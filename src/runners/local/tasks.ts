@@ -1,0 +1,104 @@
+// Runs one task of a local job to success, attempt after attempt.
+import { join } from "node:path";
+import { jobProperties } from "../../conf/properties/job.js";
+import { removeFolder } from "../../fs/scratch.js";
+import { CounterGroup, type Counters } from "../../model/counters.js";
+import { formatAttemptId, parseJobId } from "../../model/ids.js";
+import { logTail } from "../../task/attempt-log.js";
+import { type Failure, isWorthRetrying } from "../../task/failure.js";
+import type { Outcome } from "../../task/run-attempt.js";
+import type { AttemptResult, AttemptSpec } from "../../task/work.js";
+import type { JobPlan } from "../plan.js";
+import type { PendingOutput } from "./pending-output.js";
+import type { Phase } from "./phase.js";
+import type { Pool } from "./pool.js";
+import { planRanges, runByRanges } from "./shared-reduce.js";
+
+export class TaskFailed extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+  }
+}
+
+/** What the tasks of one job share. */
+export interface TaskSetting {
+  readonly plan: JobPlan;
+  readonly pool: Pool;
+  readonly output: PendingOutput;
+  readonly scratchFolders: readonly string[];
+  readonly logFolder: string;
+  readonly echoLogs: boolean;
+  readonly counters: Counters;
+  readonly signal: AbortSignal;
+  onStatus(status: string): void;
+}
+
+const KINDS = {
+  map: { taskType: "MAP", plural: "MAPS", attempts: jobProperties.mapAttempts },
+  reduce: { taskType: "REDUCE", plural: "REDUCES", attempts: jobProperties.reduceAttempts },
+} as const;
+
+/** Only the attempt that succeeds counts, for files and for counters. */
+export async function runTask(
+  setting: TaskSetting,
+  phase: Phase,
+  taskNumber: number,
+  work: AttemptSpec["work"],
+): Promise<AttemptResult> {
+  const { plan, output, scratchFolders, counters } = setting;
+  const { taskType, plural, attempts } = KINDS[work.kind];
+  for (let attemptNumber = 0; ; attemptNumber++) {
+    const attemptId = formatAttemptId({ ...parseJobId(plan.jobId), taskType, taskNumber, attemptNumber });
+    const scratchFolder = join(scratchFolders[(taskNumber + attemptNumber) % scratchFolders.length]!, attemptId);
+    const spec = { attemptId, work, scratchFolder, outputFolder: join(output.attemptsFolder, attemptId) };
+    const logFile = join(setting.logFolder, `${attemptId}.log`);
+
+    counters.counter(CounterGroup.job, `TOTAL_LAUNCHED_${plural}`).increment();
+    const outcome = await attempt(setting, spec, logFile, (progress) => phase.track(taskNumber, progress));
+    if ("result" in outcome) {
+      await output.adopt(spec.outputFolder, outcome.result.files);
+      counters.add(outcome.result.counters);
+      phase.complete(taskNumber);
+      return outcome.result;
+    }
+
+    const { failure } = outcome;
+    counters.counter(CounterGroup.job, `NUM_FAILED_${plural}`).increment();
+    if (attemptNumber + 1 >= plan.conf.read(attempts) || !isWorthRetrying(failure)) {
+      throw new TaskFailed({ ...failure, log: setting.echoLogs ? undefined : logTail(logFile) });
+    }
+    removeFolder(spec.scratchFolder);
+    removeFolder(spec.outputFolder);
+  }
+}
+
+async function attempt(
+  { plan, pool, echoLogs, signal, onStatus }: TaskSetting,
+  spec: AttemptSpec,
+  logFile: string,
+  track: (progress: () => number) => void,
+): Promise<Outcome> {
+  const { work } = spec;
+  const ranges = work.kind === "reduce" ? await planRanges(plan, work.segments, pool.size) : [{}];
+  const running = new Set<() => number>();
+  let piecesDone = 0;
+  track(() => [...running].reduce((done, progress) => done + progress(), piecesDone) / ranges.length);
+
+  async function runPiece(piece: AttemptSpec, pieceSignal: AbortSignal): Promise<Outcome> {
+    let progress = (): number => 0;
+    const watcher = {
+      started(_worker: number, read: () => number): void {
+        progress = read;
+        running.add(read);
+      },
+      status: onStatus,
+    };
+    const outcome = await pool.run({ spec: piece, logFile, echo: echoLogs }, watcher, pieceSignal);
+    running.delete(progress);
+    if ("result" in outcome) piecesDone++;
+    return outcome;
+  }
+
+  if (work.kind === "map" || ranges.length === 1) return runPiece(spec, signal);
+  return runByRanges({ ...spec, work }, ranges, (piece, failed) => runPiece(piece, AbortSignal.any([signal, failed])));
+}

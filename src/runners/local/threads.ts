@@ -1,0 +1,42 @@
+// Starting worker threads.
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import { packageFile } from "../../base/package-files.js";
+import { describeFailure } from "../../task/failure.js";
+import type { Probed, Request } from "./messages.js";
+
+let spare: Worker | undefined;
+
+/** With no `heapMegabytes`, Node's limit applies. */
+export function startThread(heapMegabytes?: number): Worker {
+  if (spare && heapMegabytes === undefined) {
+    const thread = spare;
+    spare = undefined;
+    thread.ref();
+    return thread;
+  }
+  const resourceLimits = heapMegabytes === undefined ? {} : { maxOldGenerationSizeMb: heapMegabytes };
+  // Flags that suit the driver, such as a test runner's loader, would only slow a task's start or break it.
+  return new Worker(packageFile("dist/worker.js"), { execArgv: [], resourceLimits });
+}
+
+/** Starts the first worker early, so that it boots while the job is still being bundled. */
+export function startSpareThread(): void {
+  spare ??= startThread();
+  spare.unref();
+}
+
+/** Imports a bundle as a task would, on a thread that is then thrown away. */
+export async function probeBundle(module: string): Promise<Probed> {
+  const thread = startThread();
+  thread.postMessage({ kind: "probe", module } satisfies Request);
+  try {
+    const exited = once(thread, "exit").then(() => Promise.reject(new Error("The module ended the process.")));
+    const [reply] = await Promise.race([once(thread, "message"), exited]);
+    return reply.probed;
+  } catch (error) {
+    return { failure: describeFailure(error) };
+  } finally {
+    void thread.terminate();
+  }
+}

@@ -1,0 +1,16 @@
+// The one way that sorted records move: out of sort buffers, run files and merges alike.
+import type { Memory } from "../base/bytes.js";
+import type { EncodedRecord } from "../model/output-format.js";
+
+/** Starts before its first record. The record's bytes are borrowed until `next`. */
+export interface RecordCursor extends EncodedRecord {
+  /** Steps to the next record; false at the end. Damaged input throws, it never ends early. */
+  next(): boolean;
+  close(): void;
+}
+
+/** An order other than that of the bytes. Keys are decoded once and compared many times. */
+export interface KeyOrder<K = unknown> {
+  decode(memory: Memory, start: number, end: number): K;
+  compare(a: K, b: K): number;
+}
