@@ -1,4 +1,7 @@
 // The public names.
+import * as api from "./index.js";
+import { provideApi } from "./task/bundle-globals.js";
+
 export { HowdahError } from "./base/errors.js";
 export { Configuration } from "./conf/configuration.js";
 export { GenericOptionsParser } from "./conf/generic-options.js";
@@ -9,4 +12,19 @@ export { generatedInput } from "./formats/generated-input.js";
 export { sequenceFileInput } from "./formats/sequence-file/input.js";
 export { sequenceFileOutput } from "./formats/sequence-file/output.js";
 export { byteLinesInput, keyValueTextInput, nLineInput, textInput } from "./formats/text-input.js";
+export { textOutput } from "./formats/text-output.js";
 export { wholeFileInput } from "./formats/whole-file-input.js";
+export { Job } from "./job/job.js";
+export { type Context, Mapper, Reducer } from "./model/context.js";
+export { CounterGroup, Counters } from "./model/counters.js";
+export { decodingWriter } from "./model/decoding-writer.js";
+export { defineJob, type JobDefinition } from "./model/definition.js";
+export { fold, max, min, sum } from "./model/folds.js";
+export type { InputFormat, InputSplit, ReadContext, RecordBatch } from "./model/input-format.js";
+export { type NamedOutput, namedOutput } from "./model/named-output.js";
+export type { OutputFormat, RecordWriter, WriteContext } from "./model/output-format.js";
+export type { DataType, Infer } from "./model/types/data-type.js";
+export { t } from "./model/types/t.js";
+export { JobStatus } from "./runners/job-status.js";
+
+provideApi(api);

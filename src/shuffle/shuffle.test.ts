@@ -37,7 +37,10 @@ function drain(cursor) {
   const records = [];
   while (cursor.next()) {
     const { memory, keyStart, valueStart, end } = cursor;
-    records.push({ key: memory.bytes.toString("hex", keyStart, valueStart), value: memory.bytes.toString("utf8", valueStart, end) });
+    records.push({
+      key: memory.bytes.toString("hex", keyStart, valueStart),
+      value: memory.bytes.toString("utf8", valueStart, end),
+    });
   }
   cursor.close();
   return records;
@@ -61,7 +64,10 @@ test("the sort buffer orders by partition and key, and keeps equal keys in order
     fc.property(keyLists, fc.integer({ min: 1, max: 3 }), (list, partitions) => {
       const records = list.map((key, i) => ({ key, value: String(i), partition: i % partitions }));
       const expected = Array.from({ length: partitions }, (_, partition) =>
-        records.filter((record) => record.partition === partition).map(({ key, value }) => ({ key, value })).sort(byKey),
+        records
+          .filter((record) => record.partition === partition)
+          .map(({ key, value }) => ({ key, value }))
+          .sort(byKey),
       );
       expect(Array.from(sorted(records, partitions), drain)).toEqual(expected);
     }),
@@ -72,16 +78,36 @@ test("any number of runs, passes and key ranges gives one stable order", () => {
   const store = newStore();
   const settings = fc.record({ factor: fc.integer({ min: 2, max: 9 }), bytes: fc.constantFrom(1, 100_000, 1e9) });
   fc.assert(
-    fc.property(fc.array(keyLists, { maxLength: 9 }), settings, fc.integer({ min: 1, max: 5 }), (lists, limits, pieces) => {
-      const runs = lists.map((list, run) => list.map((key, i) => ({ key, value: `${run}.${i}`.padEnd(300) })));
-      const segments = segmentsOf(runs.map((records) => spill(records, store)), 0);
-      const merged = cutIntoRanges(segments, pieces, store, (record) => record.valueStart).flatMap((range) => {
-        const final = mergeDown(segments.map((segment) => narrow(segment, range, store)), { ...limits, order: undefined }, store);
-        expect(final.segments.length).toBeLessThanOrEqual(limits.factor);
-        return drain(within(merge(final.segments.map((segment) => new RunCursor(segment, store)), undefined), range));
-      });
-      expect(JSON.stringify(merged)).toBe(JSON.stringify(runs.flat().sort(byKey)));
-    }),
+    fc.property(
+      fc.array(keyLists, { maxLength: 9 }),
+      settings,
+      fc.integer({ min: 1, max: 5 }),
+      (lists, limits, pieces) => {
+        const runs = lists.map((list, run) => list.map((key, i) => ({ key, value: `${run}.${i}`.padEnd(300) })));
+        const segments = segmentsOf(
+          runs.map((records) => spill(records, store)),
+          0,
+        );
+        const merged = cutIntoRanges(segments, pieces, store, (record) => record.valueStart).flatMap((range) => {
+          const final = mergeDown(
+            segments.map((segment) => narrow(segment, range, store)),
+            { ...limits, order: undefined },
+            store,
+          );
+          expect(final.segments.length).toBeLessThanOrEqual(limits.factor);
+          return drain(
+            within(
+              merge(
+                final.segments.map((segment) => new RunCursor(segment, store)),
+                undefined,
+              ),
+              range,
+            ),
+          );
+        });
+        expect(JSON.stringify(merged)).toBe(JSON.stringify(runs.flat().sort(byKey)));
+      },
+    ),
     { numRuns: 25 },
   );
 });
@@ -113,22 +139,25 @@ describe("a damaged run", () => {
 test("the key table numbers keys as a Map does, while it grows", () => {
   const table = new KeyTable(1 << 20);
   fc.assert(
-    fc.property(fc.array(fc.array(keys, { maxLength: BATCH, size: "max" }), { maxLength: 20, size: "max" }), (batches) => {
-      table.clear();
-      const numbers = new Map();
-      for (const batch of batches) {
-        const staged = new ByteWriter();
-        const bounds = new Int32Array(BATCH + 1);
-        for (const [i, key] of batch.entries()) {
-          staged.bytes(Buffer.from(key, "hex"));
-          bounds[i + 1] = staged.length;
-          if (!numbers.has(key)) numbers.set(key, numbers.size);
+    fc.property(
+      fc.array(fc.array(keys, { maxLength: BATCH, size: "max" }), { maxLength: 20, size: "max" }),
+      (batches) => {
+        table.clear();
+        const numbers = new Map();
+        for (const batch of batches) {
+          const staged = new ByteWriter();
+          const bounds = new Int32Array(BATCH + 1);
+          for (const [i, key] of batch.entries()) {
+            staged.bytes(Buffer.from(key, "hex"));
+            bounds[i + 1] = staged.length;
+            if (!numbers.has(key)) numbers.set(key, numbers.size);
+          }
+          const ids = new Int32Array(batch.length);
+          table.lookUp(staged.memory, bounds, batch.length, ids);
+          expect([...ids]).toEqual(batch.map((key) => numbers.get(key)));
         }
-        const ids = new Int32Array(batch.length);
-        table.lookUp(staged.memory, bounds, batch.length, ids);
-        expect([...ids]).toEqual(batch.map((key) => numbers.get(key)));
-      }
-    }),
+      },
+    ),
     { numRuns: 15 },
   );
 });
