@@ -1,7 +1,10 @@
-// Reads files through an input format, as the engine does.
+// Reads and writes files through formats, as the engine does.
+import { ByteWriter } from "../../src/base/byte-writer.js";
 import { Configuration } from "../../src/conf/configuration.js";
 import { fileSystemFor } from "../../src/fs/index.js";
 import type { BadRecord, InputFormat } from "../../src/model/input-format.js";
+import type { OutputFormat } from "../../src/model/output-format.js";
+import type { DataType } from "../../src/model/types/data-type.js";
 
 export function configured(properties: Record<string, string | number | boolean> = {}) {
   const conf = new Configuration();
@@ -46,4 +49,24 @@ export async function readSplits<K, V>(format: InputFormat<K, V>, path: string, 
 
 export async function readRecords<K, V>(format: InputFormat<K, V>, path: string, options: ReadOptions = {}) {
   return (await readSplits(format, path, options)).flatMap((split) => split.records);
+}
+
+/** The bytes of the file that `format` makes of `records`. */
+export async function writeRecords<K, V>(
+  format: OutputFormat<K, V>,
+  [keyType, valueType]: [DataType<K>, DataType<V>],
+  records: [K, V][],
+) {
+  const file = new ByteWriter();
+  const open = await format.prepare({ conf: configured(), keyType, valueType });
+  const writer = open(() => ({ write: (bytes) => file.bytes(bytes), close() {} }));
+  for (const [key, value] of records) {
+    const record = new ByteWriter();
+    keyType.encode(key, record, true);
+    const valueStart = record.length;
+    valueType.encode(value, record, true);
+    writer.write({ memory: record.memory, keyStart: 0, valueStart, end: record.length });
+  }
+  writer.close();
+  return file.written();
 }

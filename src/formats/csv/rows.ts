@@ -1,0 +1,100 @@
+// Turns blocks of a CSV file into row objects.
+import { plural } from "../../base/display.js";
+import type { BadRecord, ReadContext, RecordBatch } from "../../model/input-format.js";
+import type { Block } from "../text/blocks.js";
+import { LineFraming } from "../text/framing.js";
+import type { TextLayout } from "../text/layout.js";
+import { decodeLines } from "../text/lines.js";
+import { BAD_QUOTES, isEmptyRow, splitFields } from "./fields.js";
+import type { Header } from "./header.js";
+
+export type CsvRow = Record<string, string>;
+
+type MakeRow = (fields: readonly string[]) => CsvRow;
+
+interface Parsed extends RecordBatch<number, CsvRow> {
+  readonly bad: BadRecord[];
+}
+
+export class RowParser {
+  private readonly byLines: TextLayout;
+  private readonly unwanted: boolean[];
+  private readonly fields: string[] = [];
+  private readonly makeRow: MakeRow;
+
+  constructor(
+    private readonly layout: TextLayout,
+    private readonly header: Header,
+    columns: readonly string[] | undefined,
+  ) {
+    this.byLines = { ...layout, framing: new LineFraming(layout.encoding) };
+    this.unwanted = header.names.map((name) => columns?.includes(name) === false);
+    this.makeRow = rowMaker(header.names, this.unwanted);
+  }
+
+  /** Takes each line for a row, which is fast, and frames the block properly once a line proves not to be one. */
+  parse(block: Block, context: ReadContext): RecordBatch<number, CsvRow> {
+    const parsed = this.parseAs(block, this.byLines) ?? this.parseAs(block, this.layout)!;
+    for (const bad of parsed.bad.sort((a, b) => a.offset - b.offset)) context.reject(bad);
+    return parsed;
+  }
+
+  private parseAs(block: Block, layout: TextLayout): Parsed | undefined {
+    const { separator, names } = this.header;
+    const tentative = layout === this.byLines;
+    const bad: BadRecord[] = [];
+    const texts = decodeLines(block, layout, { reject: (record) => bad.push(record) });
+    if (tentative && bad.length > 0) return undefined;
+    const offsets: number[] = [];
+    const values: CsvRow[] = [];
+    for (let i = 0; i < texts.values.length; i++) {
+      const text = texts.values[i]!;
+      if (isEmptyRow(text, separator)) continue;
+      const count = splitFields(text, separator, this.fields, this.unwanted);
+      if (count === names.length && !this.repeatsHeader(text)) {
+        offsets.push(texts.offsets[i]!);
+        values.push(this.makeRow(this.fields));
+      } else if (tentative && count === BAD_QUOTES) {
+        return undefined;
+      } else {
+        bad.push({ offset: texts.offsets[i]!, record: text, reason: this.reason(count) });
+      }
+    }
+    return { keys: offsets, values, offsets, bad };
+  }
+
+  /** As it is in files that were joined end to end, perhaps with its byte order mark. */
+  private repeatsHeader(text: string): boolean {
+    const { header } = this;
+    return header.names.length > 1 && (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text) === header.text;
+  }
+
+  private reason(count: number): string {
+    const { length } = this.header.names;
+    if (count === BAD_QUOTES) return 'A quoted field is not closed where it ends. Inside quotes, write " as "".';
+    if (count === length) return "It repeats the header. Give the job the separate files, or remove the row.";
+    return (
+      `It has ${plural(count, "field")} and the header has ${length}. Quote fields that hold the separator; ` +
+      "if the header or separator was misjudged, give csvInput its `columns` or `separator`."
+    );
+  }
+}
+
+let latest: { readonly source: string; readonly makeRow: MakeRow } | undefined;
+
+/**
+ * Compiles an object literal, which is several times faster than storing by name. Names enter it only as JSON
+ * strings. A column without a name is "_c" and its index, as in Spark, and is left out where it is empty.
+ */
+function rowMaker(names: readonly string[], unwanted: readonly boolean[]): MakeRow {
+  const members: string[] = [];
+  const unnamed: string[] = [];
+  names.forEach((name, i) => {
+    if (unwanted[i]) return;
+    if (name === "") unnamed.push(`if (fields[${i}] !== "") row._c${i} ??= fields[${i}];`);
+    else members.push(`${name === "__proto__" ? '["__proto__"]' : JSON.stringify(name)}: fields[${i}]`);
+  });
+  const source = `const row = { ${members.join(", ")} }; ${unnamed.join(" ")} return row;`;
+  if (latest?.source !== source) latest = { source, makeRow: new Function("fields", source) as MakeRow };
+  return latest.makeRow;
+}
