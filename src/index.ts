@@ -28,3 +28,8 @@ export { t } from "./model/types/t.js";
 export { JobStatus } from "./runners/job-status.js";
 
 provideApi(api);
+
+export { csvInput } from "./formats/csv/input.js";
+export { csvOutput } from "./formats/csv/output.js";
+export { jsonLinesInput } from "./formats/json-lines/input.js";
+export { jsonLinesOutput } from "./formats/json-lines/output.js";

@@ -2,6 +2,7 @@
 import type { ByteReader } from "../../base/byte-reader.js";
 import type { ByteWriter } from "../../base/byte-writer.js";
 import { plural } from "../../base/display.js";
+import { jsonText } from "../../base/json-text.js";
 import { type DataType, type Infer, isDataType, type TupleType } from "./data-type.js";
 import { closeField, FieldReader } from "./field.js";
 import { wrongType } from "./mismatch.js";
@@ -22,16 +23,6 @@ export function hashFields(fields: readonly AnyType[], count: number, input: Byt
     hash = (Math.imul(hash, 31) + fields[i]!.hash(input, last && i === fields.length - 1)) | 0;
   }
   return hash;
-}
-
-/** Like JSON.stringify, except that no number changes: bigints keep their digits, and NaN stays NaN. */
-function jsonText(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value);
-  if (typeof value !== "object" || value === null) return String(value);
-  if (value instanceof Uint8Array) return `"${Buffer.from(value).toString("base64")}"`;
-  if (Array.isArray(value)) return `[${value.map(jsonText).join(",")}]`;
-  const members = Object.entries(value).map(([name, member]) => `${JSON.stringify(name)}:${jsonText(member)}`);
-  return `{${members.join(",")}}`;
 }
 
 function printAsJson(this: AnyType, input: ByteReader, out: ByteWriter, last: boolean): void {
