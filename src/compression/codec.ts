@@ -41,25 +41,37 @@ export class Codec {
 
 /** What a parser found wrong, as a clause: "it ends too early". Whoever knows the file's name words the error. */
 export class Damage extends Error {
-  cure = "If the file is cut short or damaged, copy or write it again; if it has another format, read it as that.";
+  constructor(
+    clause: string,
+    readonly cure = "If the file is cut short or damaged, copy or write it again; if it has another format, read it as that.",
+  ) {
+    super(clause);
+  }
 
   static truncated(): Damage {
     return new Damage("it ends too early");
   }
 
-  static tooLarge(limit: number): Damage {
-    return new Damage(`it holds a record or block larger than ${formatBytes(limit)}`);
+  static tooLarge(limit: number, cure?: string): Damage {
+    return new Damage(`it holds a record or block larger than ${formatBytes(limit)}`, cure);
   }
 
   static pastRecordLimit(limit: number): Damage {
-    const damage = Damage.tooLarge(limit);
-    damage.cure = "Unless the file is damaged, raise howdah.record.max.bytes.";
-    return damage;
+    return Damage.tooLarge(limit, "Unless the file is damaged, raise howdah.record.max.bytes.");
   }
 
   /** A library's complaint about the bytes that it was given. */
   static from(cause: unknown): Damage {
-    return cause instanceof Damage ? cause : new Damage(errorMessage(cause), { cause });
+    return cause instanceof Damage ? cause : Object.assign(new Damage(errorMessage(cause)), { cause });
+  }
+
+  /** Calls a library that does nothing but decode, so that whatever it throws is about the bytes. */
+  static around<T>(decode: () => T): T {
+    try {
+      return decode();
+    } catch (error) {
+      throw Damage.from(error);
+    }
   }
 }
 

@@ -41,26 +41,22 @@ function writeFrames(format: BlockFormat, bytes: Uint8Array): Uint8Array {
 
 function* readFrames(format: BlockFormat, input: ParserInput): Parsing<Buffer> {
   if ((yield* input.peek(4)).readUInt32BE() === format.otherMagic) {
-    throw new Damage("it has the framing of the codec's own tool, not Hadoop's, so unpack it with that tool first");
+    throw new Damage("it has the framing of the codec's own tool, not Hadoop's", "Unpack it with that tool first.");
   }
   while (yield* input.has(1)) {
     for (let left = (yield* input.take(4)).readUInt32BE(); left > 0; ) {
       const length = (yield* input.take(4)).readUInt32BE();
       if (length > MAX_BLOCK_BYTES) throw Damage.tooLarge(MAX_BLOCK_BYTES);
-      const raw = readBlock(format, yield* input.take(length), left);
+      const raw = readBlock(format, yield* input.take(length), Math.min(left, MAX_BLOCK_BYTES));
       left -= raw.length;
       yield raw;
     }
   }
 }
 
-function readBlock(format: BlockFormat, block: Buffer, leftInFrame: number): Buffer {
+/** The content of one block, which may be no longer than `room`. */
+export function readBlock(format: BlockFormat, block: Buffer, room: number): Buffer {
   const rawLength = format.rawLength(block);
-  if (!(rawLength > 0 && rawLength <= leftInFrame)) throw new Damage("a block does not fit the length of its frame");
-  if (rawLength > MAX_BLOCK_BYTES) throw Damage.tooLarge(MAX_BLOCK_BYTES);
-  try {
-    return asBuffer(format.decompress(block, rawLength));
-  } catch (error) {
-    throw Damage.from(error);
-  }
+  if (!(rawLength > 0 && rawLength <= room)) throw new Damage("a block does not have the length that it should");
+  return asBuffer(Damage.around(() => format.decompress(block, rawLength)));
 }

@@ -76,7 +76,7 @@ function headerLength(descriptor: number, windowByte: number): number {
   const singleSegment = (descriptor >> 5) & 1;
   const window = 2 ** (10 + (windowByte >> 3));
   if (!singleSegment && window > MAX_WINDOW_BYTES) {
-    throw new Damage(`it needs a window of ${formatBytes(window)}, so compress it again without --long`);
+    throw new Damage(`it needs a window of ${formatBytes(window)}`, "Compress it again without --long.");
   }
   return 6 - singleSegment + [0, 1, 2, 4][descriptor & 3]! + [singleSegment, 2, 4, 8][descriptor >> 6]!;
 }

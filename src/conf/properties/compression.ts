@@ -20,6 +20,18 @@ export const compressionProperties = {
     "The keys and values in one block of a SequenceFile, before compression.",
     { min: 1, max: 2 ** 28 },
   ),
+  parquetCodec: enumProperty(
+    "parquet.compression",
+    undefined,
+    "The codec inside Parquet output. Unset, it is the codec for output if that is compressed, and otherwise snappy.",
+    { choices: ["UNCOMPRESSED", "SNAPPY", "GZIP", "ZSTD", "LZ4_RAW"] },
+  ),
+  parquetGroupBytes: byteSizeProperty(
+    "parquet.block.size",
+    "16m",
+    "The memory that the rows of one Parquet row group take before they are written.",
+    { min: 1, max: 2 ** 30 },
+  ),
   compressSpills: booleanProperty("mapreduce.map.output.compress", false, "Compress map output on its way to disk."),
   spillCodec: stringProperty(
     "mapreduce.map.output.compress.codec",

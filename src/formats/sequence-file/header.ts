@@ -86,7 +86,6 @@ function* parseText(input: ParserInput): Parsing<never, string> {
 function knownCodec(className: string): Codec {
   const codec = codecNamed(className);
   if (codec) return codec;
-  const damage = new Damage(`it is compressed with ${preview(className)}, which howdah does not have`);
-  damage.cure = "Write it again with one of Hadoop's built-in codecs.";
-  throw damage;
+  const cure = "Write it again with one of Hadoop's built-in codecs.";
+  throw new Damage(`it is compressed with ${preview(className)}, which howdah does not have`, cure);
 }

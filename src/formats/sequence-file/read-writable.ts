@@ -3,8 +3,8 @@ import { isUtf8 } from "node:buffer";
 import { errorMessage } from "../../base/errors.js";
 import { readBigVint, readVint, vintSize } from "../../base/vint.js";
 import { Damage } from "../../compression/codec.js";
-import type { Shape } from "../../model/types/data-type.js";
-import { isComposite, withoutDesc } from "./writable-classes.js";
+import { type Shape, withoutDesc } from "../../model/types/data-type.js";
+import { isComposite } from "./writable-classes.js";
 
 /** A sound record that the job's type cannot hold. Unlike `Damage`, it spoils only itself. */
 export class UnfitValue extends Error {}

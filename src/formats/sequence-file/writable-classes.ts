@@ -3,7 +3,7 @@
 // Tuples, structs and arrays have no class of their own. They go into a BytesWritable, their parts serialised
 // one after another, and the file's metadata holds their shape.
 import { Damage } from "../../compression/codec.js";
-import type { ScalarKind, Shape } from "../../model/types/data-type.js";
+import { type ScalarKind, type Shape, withoutDesc } from "../../model/types/data-type.js";
 
 const PACKAGE = "org.apache.hadoop.io.";
 const MAX_DEPTH = 64;
@@ -29,11 +29,6 @@ export interface StoredType {
   readonly className: string;
   /** Undefined for a class that howdah does not know. */
   readonly shape: Shape | undefined;
-}
-
-/** `t.desc` changes only the order, so it is stored as what it wraps. */
-export function withoutDesc(shape: Shape): Shape {
-  return shape.kind === "desc" ? withoutDesc(shape.of) : shape;
 }
 
 export function isComposite(shape: Shape): boolean {

@@ -3,8 +3,8 @@ import { ByteReader } from "../../base/byte-reader.js";
 import type { ByteWriter } from "../../base/byte-writer.js";
 import type { Memory } from "../../base/bytes.js";
 import { writeVint } from "../../base/vint.js";
-import type { DataType, ScalarKind, Shape } from "../../model/types/data-type.js";
-import { isComposite, withoutDesc } from "./writable-classes.js";
+import { type DataType, type ScalarKind, type Shape, withoutDesc } from "../../model/types/data-type.js";
+import { isComposite } from "./writable-classes.js";
 
 /** Appends the Writable for the key or value that memory[start, end) encodes. */
 export type WriteWritable = (memory: Memory, start: number, end: number, out: ByteWriter) => void;

@@ -55,3 +55,8 @@ export function isTuple(type: DataType<unknown>): type is TupleType<unknown> {
 export function isDataType(value: unknown): value is DataType<unknown> {
   return typeof value === "object" && value !== null && "shape" in value && "encode" in value;
 }
+
+/** `t.desc` changes only the order, so files store it as what it wraps. */
+export function withoutDesc(shape: Shape): Shape {
+  return shape.kind === "desc" ? withoutDesc(shape.of) : shape;
+}
