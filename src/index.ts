@@ -33,3 +33,4 @@ export { csvInput } from "./formats/csv/input.js";
 export { csvOutput } from "./formats/csv/output.js";
 export { jsonLinesInput } from "./formats/json-lines/input.js";
 export { jsonLinesOutput } from "./formats/json-lines/output.js";
+export { parquetInput, parquetOutput } from "./formats/parquet/index.js";
