@@ -8,6 +8,7 @@ export const CounterGroup = {
   job: "org.apache.hadoop.mapreduce.JobCounter",
   fileInput: "org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter",
   fileOutput: "org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter",
+  multipleOutputs: "org.apache.hadoop.mapreduce.lib.output.MultipleOutputs",
   howdah: "howdah",
 } as const;
 

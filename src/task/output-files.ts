@@ -92,6 +92,10 @@ export class OutputFiles {
   finish(): void {
     this.main?.close();
     for (const file of this.open) file.close();
+    if (!this.attempt.job.conf.read(outputProperties.countPerOutput)) return;
+    for (const [path, file] of this.byPath) {
+      if (file !== this.main) this.attempt.counters.counter(CounterGroup.multipleOutputs, path).increment(file.records);
+    }
   }
 
   /** Lets go of any file that a failure left open. */

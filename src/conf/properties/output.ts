@@ -23,6 +23,11 @@ export const outputProperties = {
     false,
     "Replaces an earlier job's output once this job has succeeded. `--overwrite` sets it.",
   ),
+  countPerOutput: booleanProperty(
+    "mapreduce.multipleoutputs.counters",
+    false,
+    "Counts the records that `context.writeTo` sends to each output and path.",
+  ),
   maxOpenFiles: intProperty("howdah.output.open-files.max", 200, "The most output files that one task keeps open.", {
     min: 2,
   }),
