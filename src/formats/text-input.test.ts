@@ -1,4 +1,6 @@
 import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -117,4 +119,21 @@ test("reads a file as long as it was when listed", async () => {
   expect((await readRecords(grows, path)).at(-1)).toEqual([4, "two"]);
   const shrinks = changing(() => truncateSync(path, 4));
   await expect(readRecords(shrinks, path)).rejects.toThrow("has shrunk");
+});
+
+test.each(["x", "象"])("a line of %s that is kept holds on to a few KB at most", async (letter) => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const path = `${folderWith({ file: Buffer.alloc(400 * 61 * 1000, `${letter.repeat(60 / Buffer.byteLength(letter))}\n`) })}/file`;
+  const sampled = {
+    ...textInput(),
+    async *read(split, context) {
+      for await (const { values } of textInput().read(split, context)) yield { keys: [0], values: [values[0]] };
+    },
+  };
+  collect();
+  const before = process.memoryUsage().heapUsed;
+  const kept = await readRecords(sampled, path);
+  collect();
+  expect((process.memoryUsage().heapUsed - before) / kept.length).toBeLessThan(8 * 1024);
 });

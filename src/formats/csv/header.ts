@@ -1,4 +1,5 @@
 // Settles a CSV file's separator and header from its first rows.
+import { ByteWriter } from "../../base/byte-writer.js";
 import { KB, plural, preview } from "../../base/display.js";
 import { HowdahError } from "../../base/errors.js";
 import { warn } from "../../base/log.js";
@@ -78,12 +79,14 @@ export async function readHeader(
 }
 
 async function readSample(blocks: AsyncIterable<Block>): Promise<Block> {
-  const taken: Block[] = [];
+  const sample = new ByteWriter();
+  let offset: number | undefined;
   for await (const block of blocks) {
-    taken.push(block);
-    if (block.offset + block.bytes.length >= SAMPLE_BYTES) break;
+    offset ??= block.offset;
+    sample.bytes(block.bytes);
+    if (sample.length >= SAMPLE_BYTES) break;
   }
-  return { bytes: Buffer.concat(taken.map((block) => block.bytes)), offset: taken[0]?.offset ?? 0, firstOffset: 0 };
+  return { bytes: sample.written(), offset: offset ?? 0, firstOffset: 0 };
 }
 
 function sampleRows(sample: Block, { encoding }: TextLayout, separator: string): Row[] {

@@ -1,6 +1,7 @@
 // Turns blocks of a CSV file into row objects.
 import { plural } from "../../base/display.js";
 import type { BadRecord, ReadContext, RecordBatch } from "../../model/input-format.js";
+import { memberName } from "../member-name.js";
 import type { Block } from "../text/blocks.js";
 import { LineFraming } from "../text/framing.js";
 import type { TextLayout } from "../text/layout.js";
@@ -83,8 +84,8 @@ export class RowParser {
 let latest: { readonly source: string; readonly makeRow: MakeRow } | undefined;
 
 /**
- * Compiles an object literal, which is several times faster than storing by name. Names enter it only as JSON
- * strings. A column without a name is "_c" and its index, as in Spark, and is left out where it is empty.
+ * Compiles an object literal, which is several times faster than storing by name.
+ * A column without a name is "_c" and its index, as in Spark, and is left out where it is empty.
  */
 function rowMaker(names: readonly string[], unwanted: readonly boolean[]): MakeRow {
   const members: string[] = [];
@@ -92,7 +93,7 @@ function rowMaker(names: readonly string[], unwanted: readonly boolean[]): MakeR
   names.forEach((name, i) => {
     if (unwanted[i]) return;
     if (name === "") unnamed.push(`if (fields[${i}] !== "") row._c${i} ??= fields[${i}];`);
-    else members.push(`${name === "__proto__" ? '["__proto__"]' : JSON.stringify(name)}: fields[${i}]`);
+    else members.push(`${memberName(name)}: fields[${i}]`);
   });
   const source = `const row = { ${members.join(", ")} }; ${unnamed.join(" ")} return row;`;
   if (latest?.source !== source) latest = { source, makeRow: new Function("fields", source) as MakeRow };

@@ -6,7 +6,7 @@ import { checkOptions } from "../errors.js";
 import { lineLayout, type TextLayout } from "../text/layout.js";
 import { decodeLines, type Lines } from "../text/lines.js";
 import { textBlocks, textSplits } from "../text/splits.js";
-import { parseExactly } from "./exact-json.js";
+import { LineParser } from "./line-parser.js";
 import { describeIssues, type StandardSchema } from "./standard-schema.js";
 
 const CONVERT = "convert it with jq -c '.[]'";
@@ -23,12 +23,13 @@ export function jsonLinesInput<T = unknown>(options: JsonLinesInputOptions<T> = 
   if (schema !== undefined && typeof schema["~standard"]?.validate !== "function") {
     throw new HowdahError("INVALID_FORMAT", "jsonLinesInput's `schema` must be a Standard Schema, such as Zod's.");
   }
+  const parser = new LineParser();
   return {
     getSplits: (files, conf) => textSplits(files, conf, layoutOf(conf)),
     async *read(split, context) {
       const lines = readLines(split, context);
       for await (const batch of split.start === 0 ? refusingArray(lines, split) : lines) {
-        const parsed = parseLines(batch, context);
+        const parsed = parseLines(batch, parser, context);
         yield schema ? await validate(parsed, schema, context) : (parsed as RecordBatch<number, T>);
       }
     },
@@ -86,7 +87,7 @@ function oneArray({ path }: InputSplit): HowdahError {
   return new HowdahError("JSON_ARRAY", `${path} is one JSON array, not a JSON value on each line: ${CONVERT}.`);
 }
 
-function parseLines(batch: Lines, context: ReadContext): Parsed {
+function parseLines(batch: Lines, parser: LineParser, context: ReadContext): Parsed {
   const offsets: number[] = [];
   const values: unknown[] = [];
   const lines: string[] = [];
@@ -94,7 +95,7 @@ function parseLines(batch: Lines, context: ReadContext): Parsed {
     const line = batch.values[i]!;
     if (isBlank(line)) continue;
     try {
-      values.push(parseExactly(line));
+      values.push(parser.parse(line));
       offsets.push(batch.offsets[i]!);
       lines.push(line);
     } catch (error) {

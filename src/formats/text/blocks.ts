@@ -10,6 +10,8 @@ import type { TextLayout } from "./layout.js";
 /** Enough of a file's start to tell what it holds. */
 export const HEAD_BYTES = 32;
 
+const NOTHING: Buffer = Buffer.alloc(0);
+
 /** Bytes that cover a split and run on to the end of its file. Positions count from the file's start. */
 export interface Stretch {
   readonly path: string;
@@ -22,7 +24,7 @@ export interface Stretch {
   readonly end: number;
 }
 
-/** Whole records with their terminators, which only a file's last record can lack. The caller owns it. */
+/** Whole records with their terminators, which only a file's last record can lack. Borrowed until the next block. */
 export interface Block {
   readonly bytes: Buffer;
   readonly offset: number;
@@ -49,8 +51,9 @@ export function checkHead(head: Buffer, path: string, { encoding, raw }: TextLay
 
 class BlockCutter {
   done = false;
-  private pending: Buffer[] = [];
-  private pendingLength = 0;
+  /** The bytes from `offset` on that are in no block yet: part of a chunk, or of `store`. */
+  private pending = NOTHING;
+  private store = NOTHING;
   /** Doubles while no record ends, so that a long record is searched in linear time. */
   private wanted = HEAD_BYTES;
   private offset: number;
@@ -65,28 +68,33 @@ class BlockCutter {
   }
 
   add(chunk: Buffer): Block | undefined {
-    this.pending.push(chunk);
-    this.pendingLength += chunk.length;
-    return this.pendingLength < this.wanted ? undefined : this.cut(false);
+    this.pending = this.pending.length === 0 ? chunk : this.joined(chunk);
+    return this.pending.length < this.wanted ? undefined : this.cut(false);
+  }
+
+  private joined(chunk: Buffer): Buffer {
+    const { pending } = this;
+    const length = pending.length + chunk.length;
+    if (length > this.store.length) this.store = Buffer.allocUnsafeSlow(2 * length);
+    if (pending.buffer !== this.store.buffer || pending.byteOffset > 0) this.store.set(pending);
+    this.store.set(chunk, pending.length);
+    return this.store.subarray(0, length);
   }
 
   cut(atEnd: boolean): Block | undefined {
-    const { framing, maxRecordBytes } = this.layout;
-    const firstOffset = this.offset;
-    let bytes = this.pending.length === 1 ? this.pending[0]! : Buffer.concat(this.pending);
-    if (firstOffset === 0) bytes = bytes.subarray(checkHead(bytes, this.stretch.path, this.layout));
-    const length = atEnd ? bytes.length : framing.wholeLength(bytes);
-    const rest = bytes.subarray(length);
-    this.wanted = Math.min(2 * rest.length, maxRecordBytes + 1);
+    const { pending, offset: firstOffset, layout } = this;
+    if (pending.length === 0) return undefined;
+    const mark = firstOffset === 0 ? checkHead(pending, this.stretch.path, layout) : 0;
+    const bytes = pending.subarray(mark);
+    const length = atEnd ? bytes.length : layout.framing.wholeLength(bytes);
+    this.wanted = Math.min(2 * (bytes.length - length), layout.maxRecordBytes + 1);
     if (length === 0) {
-      if (rest.length > maxRecordBytes) throw this.tooLarge(firstOffset);
+      if (bytes.length > layout.maxRecordBytes) throw this.tooLarge(firstOffset);
       return undefined;
     }
-    const offset = firstOffset + this.pendingLength - bytes.length;
-    this.offset = offset + length;
-    this.pending = rest.length > 0 ? [rest] : [];
-    this.pendingLength = rest.length;
-    return this.ownedPart({ bytes: bytes.subarray(0, length), offset, firstOffset });
+    this.offset += mark + length;
+    this.pending = bytes.subarray(length);
+    return this.ownedPart({ bytes: bytes.subarray(0, length), offset: firstOffset + mark, firstOffset });
   }
 
   private ownedPart(block: Block): Block | undefined {

@@ -17,9 +17,6 @@ export const CR = 0x0d;
 
 const BYTE_ORDER_MARKS = { "utf-8": [0xef, 0xbb, 0xbf], "utf-16le": [0xff, 0xfe], "utf-16be": [0xfe, 0xff] };
 
-/** From this length on, converting to UTF-16 in bulk beats V8's own UTF-8 decoder. */
-const TRANSCODE_BYTES = 512;
-
 const known = new Map<string, Encoding>();
 
 export function encodingNamed(label: string): Encoding {
@@ -59,6 +56,13 @@ export class Encoding {
       this.decoder = undefined;
       return undefined;
     }
+  }
+
+  /** The same text in UTF-16LE; undefined if `bytes` are not valid. Many times faster than V8's UTF-8 decoder. */
+  toUtf16(bytes: Buffer): Buffer | undefined {
+    if (this.name === "utf-8") return isUtf8(bytes) ? transcode(bytes, "utf8", "utf16le") : undefined;
+    const text = this.decode(bytes, 0, bytes.length);
+    return text === undefined ? undefined : Buffer.from(text, "utf16le");
   }
 
   /** For messages: invalid bytes become U+FFFD. */
@@ -125,12 +129,6 @@ export class Encoding {
 }
 
 function decodeUtf8(bytes: Buffer, start: number, end: number): string | undefined {
-  if (end - start < TRANSCODE_BYTES) {
-    const text = bytes.utf8Slice(start, end);
-    return text.includes("\ufffd") && !isUtf8(bytes.subarray(start, end)) ? undefined : text;
-  }
-  const piece = bytes.subarray(start, end);
-  if (!isUtf8(piece)) return undefined;
-  const units = transcode(piece, "utf8", "utf16le");
-  return units.ucs2Slice(0, units.length);
+  const text = bytes.utf8Slice(start, end);
+  return text.includes("\ufffd") && !isUtf8(bytes.subarray(start, end)) ? undefined : text;
 }

@@ -4,7 +4,7 @@ import { KB } from "../../base/display.js";
 import { inputProperties } from "../../conf/properties/input.js";
 import type { BadRecord, ReadContext, RecordBatch } from "../../model/input-format.js";
 import type { Block } from "./blocks.js";
-import { CR, type Encoding, LF } from "./encoding.js";
+import { CR, type Encoding, encodingNamed, LF } from "./encoding.js";
 import { LineFraming } from "./framing.js";
 import type { TextLayout } from "./layout.js";
 
@@ -22,8 +22,9 @@ export interface Lines extends RecordBatch<number, string> {
 type Rejecter = Pick<ReadContext, "reject">;
 
 export function decodeLines(block: Block, layout: TextLayout, rejecter: Rejecter): Lines {
-  const offsets: number[] = [];
-  const lines: Lines = { keys: offsets, values: [], offsets };
+  const expected = Math.min(block.bytes.length >> 6, 2048);
+  const offsets = new Array<number>(expected);
+  const lines: Lines = { keys: offsets, values: new Array<string>(expected), offsets };
   const plain = layout.framing.constructor === LineFraming && layout.maxLineLength === Infinity;
   if (!plain || !sliceLines(block, layout.encoding, lines)) decodeEach(block, layout, rejecter, lines);
   if (offsets[0] === block.offset) offsets[0] = block.firstOffset;
@@ -32,38 +33,52 @@ export function decodeLines(block: Block, layout: TextLayout, rejecter: Rejecter
 
 /** The fast way, for valid text with LF or CRLF: decodes many lines at once. False if the block is otherwise. */
 function sliceLines({ bytes, offset }: Block, encoding: Encoding, lines: Lines): boolean {
-  const { unit } = encoding;
+  // Strings are made quickly from two forms alone: one byte for each character, or UTF-16.
   const ascii = encoding.name === "utf-8" && isAscii(bytes);
+  const form = ascii ? encoding : encodingNamed("utf-16le");
+  const units = ascii ? bytes : encoding.toUtf16(bytes);
+  if (!units) return false;
   const mayHoldCr = bytes.includes(CR);
-  for (let start = 0, end = 0; start < bytes.length; start = end) {
-    end = pieceEnd(bytes, start, encoding);
-    const text = ascii ? bytes.latin1Slice(start, end) : encoding.decode(bytes, start, end);
-    if (text === undefined || (mayHoldCr && LONE_CR.test(text))) return false;
-    const units = text.length * unit === end - start ? text : bytes.latin1Slice(start, end);
-    slicePiece(text, units, unit, offset + start, lines);
+  let count = 0;
+  for (let start = 0, end = 0; start < units.length; start = end) {
+    end = pieceEnd(units, start, form);
+    const text = ascii ? units.latin1Slice(start, end) : units.ucs2Slice(start, end);
+    if (mayHoldCr && LONE_CR.test(text)) return false;
+    count = slicePiece(text, offset + start, form.unit, mayHoldCr, lines, count);
   }
+  lines.values.length = lines.offsets.length = count;
+  if (form.unit !== encoding.unit) findOffsets(bytes, offset, lines.offsets);
   return true;
 }
 
 /** A piece is the lines that fit in PIECE_BYTES, or else one line. */
-function pieceEnd(bytes: Buffer, start: number, encoding: Encoding): number {
+function pieceEnd(units: Buffer, start: number, form: Encoding): number {
   const limit = start + PIECE_BYTES;
-  if (limit >= bytes.length) return bytes.length;
-  const last = encoding.lastIndexOf(bytes, LF, start, limit);
-  const at = last >= 0 ? last : encoding.indexOf(bytes, LF, limit);
-  return at < 0 ? bytes.length : at + encoding.unit;
+  if (limit >= units.length) return units.length;
+  const last = form.lastIndexOf(units, LF, start, limit);
+  const at = last >= 0 ? last : form.indexOf(units, LF, limit);
+  return at < 0 ? units.length : at + form.unit;
 }
 
-/** `units` has one character for each code unit of the file, so its line ends give the offsets. */
-function slicePiece(text: string, units: string, unit: number, offset: number, { values, offsets }: Lines): void {
-  const sameLength = text.length === units.length;
-  for (let start = 0, position = 0; start < text.length; ) {
-    let end = text.indexOf("\n", start);
+/** Stores the lines of `text` from `index` on, and returns the index after them. */
+function slicePiece(text: string, offset: number, unit: number, crlf: boolean, lines: Lines, index: number): number {
+  const { values, offsets } = lines;
+  let count = index;
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf("\n", start);
     if (end < 0) end = text.length;
-    values.push(text.slice(start, end > start && text.charCodeAt(end - 1) === CR ? end - 1 : end));
-    offsets.push(offset + position * unit);
-    start = end + 1;
-    position = sameLength ? start : units.indexOf("\n", position) + 1;
+    values[count] = text.slice(start, crlf && end > start && text.charCodeAt(end - 1) === CR ? end - 1 : end);
+    offsets[count++] = offset + start * unit;
+  }
+  return count;
+}
+
+/** For when places in the text are not places in the file. A string is searched faster than a Buffer. */
+function findOffsets(bytes: Buffer, offset: number, offsets: number[]): void {
+  const raw = bytes.latin1Slice(0, bytes.length);
+  for (let i = 0, start = 0; i < offsets.length; i++) {
+    offsets[i] = offset + start;
+    start = raw.indexOf("\n", start) + 1;
   }
 }
 
