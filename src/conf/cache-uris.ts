@@ -50,11 +50,16 @@ export function parseCacheUri(uri: string): { path: string; name: string } {
 export function cacheUris(option: string, list: string): string[] {
   return list.split(",").flatMap((item) => {
     if (item === "") throw new UsageError(`${option} has an empty name in "${list}". Put one comma between names.`);
-    if (REMOTE.test(item)) return item;
-    if (option === "-libjars" && /(^|\/)\*$/.test(item)) return librariesIn(existingPath(option, item.slice(0, -1)));
-    const [, name = item, link = ""] = (existsSync(item) ? null : /^(.+)(#[^#]+)$/.exec(item)) ?? [];
-    return fileUri(existingPath(option, name)) + link;
+    const isPattern = option === "-libjars" && !REMOTE.test(item) && /(^|\/)\*$/.test(item);
+    return isPattern ? librariesIn(existingPath(option, item.slice(0, -1))) : cacheUri(option, item);
   });
+}
+
+/** The URI for one file, which may end in "#link". */
+export function cacheUri(option: string, item: string): string {
+  if (REMOTE.test(item)) return item.replaceAll(",", "%2C");
+  const [, name = item, link = ""] = (existsSync(item) ? null : /^(.+)(#[^#]+)$/.exec(item)) ?? [];
+  return fileUri(existingPath(option, name)) + link;
 }
 
 /** The absolute path of a local file that `option` names by path or by file: URI. */

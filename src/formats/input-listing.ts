@@ -26,11 +26,13 @@ export function inputPaths(conf: Configuration): string[] {
   return paths.map((path) => qualify(path.replace(/\\([\\,])/g, "$1"), conf));
 }
 
-/** Adds files, folders or globs, as a user typed them, to the job's input. Add many in one call. */
+/** Adds files, folders or globs, as a user typed them, to the job's input. */
 export function addInputPaths(conf: Configuration, paths: readonly string[]): void {
   const { name } = inputProperties.paths;
   const added = paths.map((path) => toUri(qualify(path, conf)).replace(/[\\,]/g, "\\$&"));
-  if (added.length > 0) conf.set(name, [conf.getRaw(name), ...added].filter(Boolean).join(","));
+  const earlier = conf.getRaw(name);
+  // V8 appends to a string without copying it, which `join` would do on every call.
+  if (added.length > 0) conf.set(name, (earlier ? `${earlier},` : "") + added.join(","));
 }
 
 /** The files that the qualified `paths` reach: in the order of `paths`, then of names, and each file once. */

@@ -1,15 +1,14 @@
 // Finds the bundle from which tasks can import a definition, as setJarByClass finds the jar.
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { threadId } from "node:worker_threads";
 import { HowdahError } from "../base/errors.js";
-import { ownedFolder, removeFolder, temporaryRoot } from "../fs/scratch.js";
 import type { JobDefinition } from "../model/definition.js";
 import { originOf } from "../model/origin.js";
 import { probeBundle } from "../runners/local/threads.js";
 import { formatFailure } from "../task/failure.js";
 import { importBundle } from "../task/task-job.js";
 import { defaultJobName, MAIN_MODULE, writeBundle } from "./bundler.js";
+import { newWorkFolder } from "./work-folder.js";
 
 export interface JobCode {
   /** On this machine, until the process exits. */
@@ -29,23 +28,12 @@ interface Bundle {
 
 /** By the file that definitions name as their origin: a source module, or a bundle that was imported here. */
 const bundles = new Map<string, Promise<Bundle>>();
-let root: string | undefined;
-let folders = 0;
-
-function newBundleFolder(): string {
-  if (root === undefined) {
-    const made = realpathSync(ownedFolder(temporaryRoot("bundles"), `${process.pid}-${threadId}-${Date.now()}`));
-    process.once("exit", () => removeFolder(made));
-    root = made;
-  }
-  return join(root, String(folders++));
-}
 
 /** Bundles a job file and imports it. Tasks then import the same bundle. */
 export async function importJobFile(file: string): Promise<Record<string, unknown>> {
   if (!existsSync(file))
     throw new HowdahError("FILE_NOT_FOUND", `The job file ${file} does not exist. Check the path.`);
-  const folder = newBundleFolder();
+  const folder = newWorkFolder();
   await writeBundle(realpathSync(file), folder);
   const main = join(folder, MAIN_MODULE);
   const { exports, definitions } = await importBundle(main);
@@ -54,7 +42,7 @@ export async function importJobFile(file: string): Promise<Record<string, unknow
 }
 
 async function bundleAndProbe(file: string): Promise<Bundle> {
-  const folder = newBundleFolder();
+  const folder = newWorkFolder();
   await writeBundle(realpathSync(file), folder);
   const probed = await probeBundle(join(folder, MAIN_MODULE));
   if ("first" in probed) return { folder, name: defaultJobName(file), ...probed };

@@ -1,7 +1,10 @@
 // One run of a job definition, as a driver sees it. The names are those of Hadoop's Job.
+
 import { preview } from "../base/display.js";
 import { HowdahError } from "../base/errors.js";
+import { cacheUri } from "../conf/cache-uris.js";
 import { Configuration } from "../conf/configuration.js";
+import { clientProperties } from "../conf/properties/client.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { outputProperties } from "../conf/properties/output.js";
 import { addInputPaths, splitPathList } from "../formats/input-listing.js";
@@ -28,6 +31,7 @@ export async function killActiveJobs(): Promise<void> {
 export class Job<Definition extends JobDefinition = JobDefinition> {
   private readonly conf: Configuration;
   private readonly namedPaths = new Map<string, string[]>();
+  private killing = new AbortController();
   private submission: Promise<RunningJob> | undefined;
   private running: RunningJob | undefined;
 
@@ -90,6 +94,21 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     return this.set("setOutputPath", outputProperties.folder.name, toUri(qualify(path, this.conf)));
   }
 
+  /** Gives tasks a local or HDFS file or folder, as `-files` does. "path#name" renames it. */
+  addCacheFile(file: string | URL): this {
+    return this.addToList("addCacheFile", "files", file);
+  }
+
+  /** Gives tasks a zip, jar, tar, tar.gz or tgz file as an unpacked folder, as `-archives` does. */
+  addCacheArchive(archive: string | URL): this {
+    return this.addToList("addCacheArchive", "archives", archive);
+  }
+
+  /** Ships the package in a local folder whole, with its dependencies, as `-libjars` does. */
+  addFileToClassPath(packageFolder: string | URL): this {
+    return this.addToList("addFileToClassPath", "libjars", packageFolder);
+  }
+
   /** Checks the job and lists its tasks, without running it. */
   dryRun(): Promise<DryRun> {
     return this.submitter(new Configuration(this.conf)).dryRun();
@@ -100,7 +119,8 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     this.ensureDefining("submit");
     const conf = new Configuration(this.conf);
     const submitter = this.submitter(conf);
-    this.submission = runnerFor(conf).then((runner) => submitter.submit(runner));
+    this.killing = new AbortController();
+    this.submission = runnerFor(conf).then((runner) => submitter.submit(runner, this.killing.signal));
     active.add(this);
     try {
       this.running = await this.submission;
@@ -127,7 +147,10 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
 
   /** Resolves once the job has ended and has been cleaned up after. */
   async kill(): Promise<void> {
-    await (await (this.submission ?? this.submitted("kill"))).kill();
+    if (!this.submission) this.submitted("kill");
+    this.killing.abort();
+    // A job that is refused has nothing to kill, and `submit` reports why.
+    await (await this.submission?.catch(() => undefined))?.kill();
   }
 
   getStatus(): JobStatus {
@@ -167,12 +190,19 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
   private addPaths(paths: readonly string[], input: string | undefined): this {
     this.ensureDefining("addInputPath");
     if (input === undefined) addInputPaths(this.conf, paths);
-    else
-      this.namedPaths.set(input, [
-        ...(this.namedPaths.get(input) ?? []),
-        ...paths.map((path) => qualify(path, this.conf)),
-      ]);
+    else {
+      const known = this.namedPaths.get(input) ?? [];
+      for (const path of paths) known.push(qualify(path, this.conf));
+      this.namedPaths.set(input, known);
+    }
     return this;
+  }
+
+  private addToList(method: string, list: "files" | "archives" | "libjars", file: string | URL): this {
+    this.ensureDefining(method);
+    const { name } = clientProperties[list];
+    const uri = cacheUri(`job.${method}`, String(file));
+    return this.set(method, name, [this.conf.getRaw(name), uri].filter(Boolean).join(","));
   }
 
   private set(method: string, name: string, value: string): this {

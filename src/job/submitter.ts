@@ -1,18 +1,21 @@
 // The client's path from a defined job to a running one, in the order of Hadoop's JobSubmitter, for any runner.
+import { cpSync } from "node:fs";
 import { hostname } from "node:os";
 import { checkProperties } from "../conf/check.js";
 import type { Configuration } from "../conf/configuration.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { configurationXml } from "../conf/xml-writer.js";
-import { userName } from "../fs/path.js";
 import type { JobDefinition } from "../model/definition.js";
+import { JobStatus } from "../runners/job-status.js";
 import type { JobPlan, PlannedMap, StagedBundle } from "../runners/plan.js";
 import type { Runner, RunningJob } from "../runners/runner.js";
 import { prepareOutputs } from "../task/outputs.js";
 import { codeOf, type JobCode } from "./job-code.js";
 import type { JobInputs } from "./job-inputs.js";
 import { checkOutput } from "./output-check.js";
-import { Staging } from "./staging.js";
+import { packFolder } from "./pack-folder.js";
+import { checkSideFiles, type SideFile, stageSideFiles } from "./side-files.js";
+import { makeStagingArea, Staging } from "./staging.js";
 
 /** What a job would do. */
 export interface DryRun {
@@ -22,6 +25,14 @@ export interface DryRun {
   readonly outputPath: string;
 }
 
+interface CheckedJob {
+  readonly name: string;
+  readonly code: JobCode;
+  readonly sideFiles: readonly SideFile[];
+  readonly outputPath: string;
+  readonly reduces: number;
+}
+
 export class JobSubmitter {
   constructor(
     private readonly definition: JobDefinition,
@@ -29,17 +40,19 @@ export class JobSubmitter {
     private readonly inputs: JobInputs,
   ) {}
 
-  async submit(runner: Runner): Promise<RunningJob> {
+  /** If `killed` aborts before the runner has the job, the job ends as KILLED without having started. */
+  async submit(runner: Runner, killed: AbortSignal): Promise<RunningJob> {
     const { definition, conf } = this;
-    const { name, code, outputPath, reduces } = await this.check();
-    const user = userName();
-    const area = await Staging.makeArea(runner.stagingRoot(), user, conf);
+    const { name, code, sideFiles, outputPath, reduces } = await this.check();
+    const { path: area, user } = await makeStagingArea(runner.stagingRoot(), conf);
     this.record("mapreduce.job.submithostname", hostname());
     const jobId = await runner.newJobId();
-    const staging = await Staging.create(area, jobId, conf);
+    const staging = await Staging.create(area, jobId, conf, killed);
     try {
       await runner.obtainAccess([staging.folder, outputPath, ...this.inputs.paths]);
-      const bundle = await this.uploadBundle(staging, code);
+      const { tasksRunHere = false } = runner;
+      const bundle = await stageBundle(code, staging, tasksRunHere);
+      const cache = await stageSideFiles(sideFiles, staging, tasksRunHere);
       const maps = await this.inputs.planMaps();
       await runner.writeSplits(staging.folder, maps);
       this.record("mapreduce.job.maps", String(maps.length));
@@ -54,16 +67,18 @@ export class JobSubmitter {
         conf,
         stagingFolder,
         bundle,
-        cache: [],
+        cache,
         maps,
         reduces,
         outputPath,
       };
       await staging.write("job.xml", configurationXml(await runner.jobProperties(plan)));
+      killed.throwIfAborted();
       return await runner.submit(plan);
     } catch (error) {
       // If the file system is what failed, that first error is the one to report.
       await staging.remove().catch(() => {});
+      if (killed.aborted) return neverStarted(jobId, name);
       throw error;
     }
   }
@@ -74,7 +89,7 @@ export class JobSubmitter {
   }
 
   /** All that can be refused before anything is staged. */
-  private async check(): Promise<{ name: string; code: JobCode; outputPath: string; reduces: number }> {
+  private async check(): Promise<CheckedJob> {
     const { definition, conf, inputs } = this;
     await checkProperties(conf);
     const outputPath = await checkOutput(conf, async () => [
@@ -84,14 +99,26 @@ export class JobSubmitter {
     await prepareOutputs(definition, conf);
     const code = await codeOf(definition);
     const name = conf.read(jobProperties.name) ?? definition.name ?? code.fileName;
-    return { name, code, outputPath, reduces: conf.read(jobProperties.reduces) };
-  }
-
-  private async uploadBundle(staging: Staging, { folder, main, ordinal }: JobCode): Promise<StagedBundle> {
-    return { folder: await staging.upload(folder, "job"), main, ordinal };
+    const sideFiles = await checkSideFiles(conf);
+    return { name, code, sideFiles, outputPath, reduces: conf.read(jobProperties.reduces) };
   }
 
   private record(name: string, value: string): void {
     this.conf.set(name, value, "the submitter");
   }
+}
+
+async function stageBundle(code: JobCode, staging: Staging, tasksRunHere: boolean): Promise<StagedBundle> {
+  const { folder, main, ordinal } = code;
+  if (!tasksRunHere) return { path: await staging.store("job.tar.gz", packFolder(folder, "keep")), main, ordinal };
+  const path = `${staging.folder}/job`;
+  cpSync(folder, path, { recursive: true, verbatimSymlinks: true });
+  return { path, main, ordinal };
+}
+
+function neverStarted(jobId: string, name: string): RunningJob {
+  const phase = { tasks: 0, completed: 0, progress: 0 };
+  const times = { startTime: Date.now(), finishTime: Date.now() };
+  const status = new JobStatus({ jobId, name, state: "KILLED", map: phase, reduce: phase, ...times });
+  return { status: () => status, wait: async () => status, kill: async () => {} };
 }

@@ -10,9 +10,9 @@ export interface PlannedMap {
 }
 
 export interface StagedBundle {
-  /** Qualified. */
-  readonly folder: string;
-  /** The main module's name in the folder. */
+  /** Qualified. A folder if the runner's tasks run here, and otherwise one .tar.gz. It includes the -libjars. */
+  readonly path: string;
+  /** The main module's name in that folder or archive. */
   readonly main: string;
   /** Which of the definitions that the main module makes. */
   readonly ordinal: number;
@@ -23,6 +23,7 @@ export interface CacheEntry {
   readonly name: string;
   /** Qualified, and readable by the runner's nodes. */
   readonly path: string;
+  /** An archive is unpacked, as its suffix says, into a folder called `name`. */
   readonly kind: "file" | "archive";
 }
 

@@ -3,6 +3,8 @@ import type { JobStatus } from "./job-status.js";
 import type { JobPlan, PlannedMap } from "./plan.js";
 
 export interface Runner {
+  /** True if tasks see this machine's files. Otherwise the bundle and local folders are staged as archives. */
+  readonly tasksRunHere?: boolean;
   /** Jobs are staged in `<root>/<user>/.staging/<job id>`. Qualified. */
   stagingRoot(): string;
   newJobId(): Promise<string>;

@@ -11,6 +11,12 @@ export const clientProperties = {
   files: listProperty("tmpfiles", [], "Files for the distributed cache, as URIs. `-files` sets it."),
   archives: listProperty("tmparchives", [], "Archives for the distributed cache, as URIs. `-archives` sets it."),
   libjars: listProperty("tmpjars", [], "Packages that travel beside the bundle, as URIs. `-libjars` sets it."),
+  submitReplication: intProperty(
+    "mapreduce.client.submit.file.replication",
+    10,
+    "How many copies HDFS keeps of the bundle and of each side file.",
+    { min: 1 },
+  ),
   archiveMaxBytes: byteSizeProperty("howdah.cache.archive.max-bytes", "8g", "The most that one archive may unpack to."),
   archiveMaxEntries: intProperty(
     "howdah.cache.archive.max-entries",

@@ -97,7 +97,7 @@ export class LocalJob implements RunningJob {
     cleanUps.push(() => output.remove());
 
     const cache = await localizeCache(plan);
-    const spec = { module: join(bundle.folder, bundle.main), ordinal: bundle.ordinal, conf: conf.snapshot(), cache };
+    const spec = { module: join(bundle.path, bundle.main), ordinal: bundle.ordinal, conf: conf.snapshot(), cache };
     const job = { definition: plan.definition, conf, cache };
     const pool = conf.read(jobProperties.inline)
       ? new Pool(1, () => inlineExecutor(job))

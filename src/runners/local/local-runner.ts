@@ -18,6 +18,7 @@ function newIdentifier(): string {
 
 export function localRunner(conf: Configuration): Runner {
   return {
+    tasksRunHere: true,
     stagingRoot: () => resolve(conf.read(jobProperties.localStagingRoot) ?? temporaryRoot("staging")),
     async newJobId() {
       identifier ??= newIdentifier();
