@@ -1,5 +1,5 @@
 // Writes results as Markdown, in the form that docs/benchmarks.md shows them.
-import { formatBytes } from "../src/base/display.js";
+import { formatBytes, MB } from "../src/base/display.js";
 import type { Measurement, Ratio, RowResult } from "./results.js";
 
 export interface Report {
@@ -25,7 +25,9 @@ function figuresTable(rows: RowResult[]): string {
   const labels = [...new Set(rows.flatMap((row) => row.measurements.map(({ label }) => label)))];
   const cell = (row: RowResult, label: string): string => {
     const measurement = row.measurements.find((each) => each.label === label);
-    return measurement ? describeUsage(measurement) : "";
+    if (!measurement) return "";
+    const speed = row.bytes ? `${(row.bytes / MB / measurement.seconds).toFixed(1)} MB/s: ` : "";
+    return speed + describeUsage(measurement);
   };
   return table(
     ["Work", ...labels],

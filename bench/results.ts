@@ -28,6 +28,8 @@ export interface Ratio {
 export interface RowResult {
   name: string;
   title: string;
+  /** What the row's speeds in MB/s are of. */
+  bytes?: number;
   measurements: Measurement[];
   floors: Ratio[];
   goals: Ratio[];
@@ -53,6 +55,7 @@ export function judge(row: Row, outcomes: Outcome[], scale: number): RowResult {
   return {
     name: row.name,
     title: row.title,
+    bytes: row.bytes && row.bytes * scale,
     measurements,
     floors: Object.entries(row.floors).flatMap(([label, wanted]) => ratio(find(label), wanted)),
     goals: [...ratio(fasterJvm, GOAL_OVER_JVM), ...ratio(find("DuckDB"), 1)],

@@ -16,6 +16,8 @@ export interface Row {
   contenders: Contender[];
   /** How many times faster howdah must be than each contender, by label. */
   floors: Record<string, number>;
+  /** The size of the work at scale 1, for a row whose times are also shown in MB/s. */
+  bytes?: number;
   /** The output's files, in name order, must be in byte order. */
   sorted?: boolean;
   /** The right output, for a row with no peer to agree with. */

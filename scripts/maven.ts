@@ -30,10 +30,13 @@ const HADOOP_ARTIFACTS = [
 // These use only MapReduce's stable API, and not every Maven mirror has them in every version.
 const HADOOP_TOOLS = ["org.apache.hadoop:hadoop-mapreduce-examples:3.4.2", "org.apache.hadoop:hadoop-streaming:3.4.2"];
 
+// Lz4Codec needs it, and Hadoop leaves it to be provided.
+const LZ4 = "org.lz4:lz4-java:1.8.0";
+
 /** The folder of jars for Hadoop's daemons, its local job runner, its examples and Streaming. */
 export function hadoopJars(version = HADOOP_VERSION): Promise<string> {
   const coordinates = HADOOP_ARTIFACTS.map((artifact) => `org.apache.hadoop:${artifact}:${version}`);
-  return mavenJars(`hadoop-${version}`, [...coordinates, ...HADOOP_TOOLS]);
+  return mavenJars(`hadoop-${version}`, [...coordinates, ...HADOOP_TOOLS, LZ4]);
 }
 
 /** The folder that holds each `group:artifact:version` and all that it needs at run time, as `artifact-version.jar`. */

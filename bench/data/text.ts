@@ -53,6 +53,17 @@ export const documents: Dataset = {
   },
 };
 
+/** In four files, so that even a little keeps several cores busy. */
+export function textInParts(megabytes: number): Dataset {
+  return {
+    name: `parts-${megabytes}`,
+    generate(folder, scale) {
+      const lines = proseLines(latinWords(VOCABULARY), 4, 20);
+      for (let part = 0; part < 4; part++) writeLines(join(folder, `${part}.txt`), (megabytes * MB * scale) / 4, lines);
+    },
+  };
+}
+
 function textFile(name: string, bytes: (scale: number) => number, vocabulary: (count: number) => string[]): Dataset {
   return {
     name,

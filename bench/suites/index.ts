@@ -1,7 +1,8 @@
 // Every suite, in the order of the report.
 import type { Suite } from "../row.js";
+import { codecs } from "./codecs.js";
 import { core } from "./core.js";
 import { formats } from "./formats.js";
 import { patterns } from "./patterns.js";
 
-export const SUITES: Suite[] = [core, formats, patterns];
+export const SUITES: Suite[] = [core, formats, codecs, patterns];

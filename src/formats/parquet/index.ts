@@ -1,6 +1,7 @@
 // The Parquet formats. Their work is in read.ts and write.ts, which load hyparquet and so are loaded on use.
 import type { InputFormat } from "../../model/input-format.js";
 import type { OutputFormat } from "../../model/output-format.js";
+import { checkOptions } from "../errors.js";
 import { fileSplits } from "../file-splits.js";
 
 /**
@@ -10,6 +11,7 @@ import { fileSplits } from "../file-splits.js";
 export function parquetInput<Row extends object = Record<string, unknown>>(
   options: { readonly columns?: readonly NoInfer<keyof Row & string>[] } = {},
 ): InputFormat<number, Row> {
+  checkOptions("parquetInput", options, ["columns"]);
   const format: InputFormat<number, object> = {
     getSplits: (files, conf) => fileSplits(files, conf),
     async *read(split, context) {
@@ -21,5 +23,6 @@ export function parquetInput<Row extends object = Record<string, unknown>>(
 
 /** A column for each field of the key, then of the value. `columns` gives them other names. */
 export function parquetOutput(options: { readonly columns?: readonly string[] } = {}): OutputFormat {
+  checkOptions("parquetOutput", options, ["columns"]);
   return { prepare: async (context) => (await import("./write.js")).prepareFiles(context, options.columns) };
 }

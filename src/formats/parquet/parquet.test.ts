@@ -144,19 +144,19 @@ describe("writing", () => {
     expect(await rowsOf(path)).toEqual(
       records.map(([[word, n], row]) => ({
         ...row,
-        key_1: word,
-        key_2: BigInt(n),
+        key1: word,
+        key2: BigInt(n),
         pairs: row.pairs.map(([_1, _2]) => ({ _1, _2 })),
         any: JSON.stringify(row.any),
       })),
     );
     const found = await duckdb(
-      `SELECT * REPLACE (signbit(x) AS x), typeof("any") AS type FROM '${path}' WHERE key_2 <= -39`,
+      `SELECT * REPLACE (signbit(x) AS x), typeof("any") AS type FROM '${path}' WHERE key2 <= -39`,
     );
     const both = { on: true, raw: "a", no: null, type: "JSON" };
     expect(found).toEqual([
-      { ...both, key_1: "é0", key_2: "-39", pairs: [{ _1: 38, _2: String(2n ** 62n) }], any: '{"a":1}', x: true },
-      { ...both, key_1: "é1", key_2: "-40", pairs: [], any: "null", x: false },
+      { ...both, key1: "é0", key2: "-39", pairs: [{ _1: 38, _2: String(2n ** 62n) }], any: '{"a":1}', x: true },
+      { ...both, key1: "é1", key2: "-40", pairs: [], any: "null", x: false },
     ]);
   });
 

@@ -34,14 +34,14 @@ const SCALARS: Record<ScalarKind | "json", Partial<SchemaElement>> = {
   null: { type: "INT32", logical_type: { type: "NULL" }, repetition_type: "OPTIONAL" },
 };
 
-/** A struct gives a column for each member, a tuple "key_1", "key_2" and so on, `t.null` none, and any other type one. */
+/** A struct gives a column for each member, a tuple "key1", "key2" and so on, `t.null` none, and any other type one. */
 export function recordColumns(key: Shape, value: Shape, chosenNames?: readonly string[]): RecordColumn[] {
   const parts = [...partsOf("key", key), ...partsOf("value", value)];
   const names = chosenNames ?? parts.map(({ name }) => name);
   if (parts.length === 0) throw noColumns("a key and a value that are both empty");
   if (names.length !== parts.length || new Set(names).size !== names.length) {
     throw new HowdahError(
-      "BAD_COLUMNS",
+      "INVALID_FORMAT",
       `The job's output has the columns ${preview(parts.map(({ name }) => name))}. ` +
         "Give each a name of its own, in parquetOutput({ columns }).",
     );
@@ -58,7 +58,7 @@ function partsOf(side: "key" | "value", wrapped: Shape): { name: string; shape: 
 }
 
 function membersOf(shape: Shape, prefix: string): Member[] | undefined {
-  if (shape.kind === "tuple") return shape.fields.map((field, i) => [`${prefix}_${i + 1}`, field, i]);
+  if (shape.kind === "tuple") return shape.fields.map((field, i) => [`${prefix}${i + 1}`, field, i]);
   return shape.kind === "struct" ? shape.fields.map(([name, field]) => [name, field, name]) : undefined;
 }
 
@@ -68,7 +68,7 @@ function member(whole: unknown, slot: string | number): unknown {
 
 function column(name: string, wrapped: Shape): Column {
   const shape = withoutDesc(wrapped);
-  const members = membersOf(shape, "");
+  const members = membersOf(shape, "_");
   if (members) return groupColumn(name, members);
   if (shape.kind === "array") return listColumn(name, column("element", shape.of));
   const element: SchemaElement = { name, repetition_type: "REQUIRED", ...SCALARS[shape.kind as ScalarKind] };
@@ -104,5 +104,5 @@ function listColumn(name: string, item: Column): Column {
 }
 
 function noColumns(what: string): HowdahError {
-  return new HowdahError("BAD_COLUMNS", `Parquet cannot store ${what}. Change the job's output types.`);
+  return new HowdahError("INVALID_FORMAT", `Parquet cannot store ${what}. Change the job's output types.`);
 }

@@ -9,6 +9,7 @@ import { fileSystemFor } from "../../fs/index.js";
 import type { InputFormat, ReadContext, RecordBatch } from "../../model/input-format.js";
 import type { DataType } from "../../model/types/data-type.js";
 import { t, typeFromShape } from "../../model/types/t.js";
+import { checkOptions } from "../errors.js";
 import { fileSplits } from "../file-splits.js";
 import { type Header, parseHeader } from "./header.js";
 import { type ReadWritable, writableReader } from "./read-writable.js";
@@ -31,6 +32,7 @@ export interface SequenceFile<K, V> {
 }
 
 export function sequenceFileInput<K = unknown, V = unknown>(types: SequenceFileTypes<K, V> = {}): InputFormat<K, V> {
+  checkOptions("sequenceFileInput", types, ["key", "value"]);
   return {
     getSplits: (files, conf) => fileSplits(files, conf),
     async *read({ path, start, length }, context) {
