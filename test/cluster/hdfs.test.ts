@@ -31,7 +31,7 @@ test("awkward names are the names that Hadoop's own client sees, also after a mo
     expect(await text(fs.read(`${folder}/${name}`))).toBe(name);
   }
   const seenByJava = (await hadoop("fs", "-ls", "-C", folder)).trimEnd().split("\n");
-  expect(seenByJava).toEqual(names.map((name) => `${folder}/${name}`));
+  expect(seenByJava.sort()).toEqual(names.map((name) => `${folder}/${name}`).sort());
 });
 
 test("refuses a name that HDFS cannot hold", async () => {

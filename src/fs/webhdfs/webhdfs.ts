@@ -5,7 +5,7 @@ import type { Configuration } from "../../conf/configuration.js";
 import type { BlockLocation, FileStatus, FileSystem, WriteOptions } from "../file-system.js";
 import type { Chunks } from "../http/request.js";
 import type { DelegationToken } from "../http/tokens.js";
-import { baseName, joinPath, parsePath, rootPath } from "../path.js";
+import { baseName, compareNames, joinPath, parsePath, rootPath } from "../path.js";
 import { tokenServiceOf } from "./addresses.js";
 import { NameNode } from "./name-node.js";
 import { Transfer } from "./transfer.js";
@@ -63,14 +63,16 @@ export class WebHdfs implements FileSystem {
 
   async list(folder: string): Promise<FileStatus[]> {
     const entries: FileStatus[] = [];
-    for (let startAfter: string | undefined; ; ) {
-      const page = await this.nameNode.ask<Listing>("LISTSTATUS_BATCH", folder, { startAfter });
+    for (let last: string | undefined; ; ) {
+      // In lower case: a capital in a parameter's name makes the NameNode decode every value twice.
+      const page = await this.nameNode.ask<Listing>("LISTSTATUS_BATCH", folder, { startafter: last });
       for (const inode of page.partialListing.FileStatuses.FileStatus) {
         if (!inode.pathSuffix) throw new HowdahError("ENOTDIR", `${folder} is a file. Name a folder.`);
         entries.push(toStatus(joinPath(folder, inode.pathSuffix), inode));
-        startAfter = inode.pathSuffix;
+        last = inode.pathSuffix;
       }
-      if (page.remainingEntries === 0) return entries;
+      // HDFS compares signed bytes, which puts non-ASCII names first.
+      if (page.remainingEntries === 0) return entries.sort((a, b) => compareNames(a.path, b.path));
     }
   }
 
