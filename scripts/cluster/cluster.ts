@@ -4,8 +4,6 @@ export interface Cluster {
   readonly version: string;
   /** The folder of Hadoop's jars. */
   readonly jars: string;
-  /** The folder of the jar that holds libhadoop.so; secure clusters only. */
-  readonly nativeJars: string | undefined;
   /** The scratch folder, which is also HADOOP_HOME. */
   readonly home: string;
   readonly secure: boolean;

@@ -56,6 +56,8 @@ async function install(): Promise<void> {
   for (const daemon of daemons) {
     const options = [cluster.fullJit ? "-XX:TieredStopAtLevel=4" : "", ...recordingOptions(cluster, daemon.name)];
     const env = [`HADOOP_USER_NAME=${SUPERUSER}`, `HADOOP_OPTS=${options.join(" ")}`];
+    if (cluster.secure && daemon.name.startsWith("nm"))
+      env.push(`HADOOP_CLASSPATH=${home}/patch`, "HADOOP_USER_CLASSPATH_FIRST=true");
     writeDaemonScript(daemon.name, daemon.port, ["env", ...env, "hadoop", ...mainArguments(daemon)]);
   }
 }

@@ -8,11 +8,8 @@ import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { program } from "commander";
-import { HADOOP_VERSION, hadoopJars, mavenJars } from "../maven.js";
+import { HADOOP_VERSION, hadoopJars } from "../maven.js";
 import type { Cluster } from "./cluster.js";
-
-// With Kerberos on, the shuffle service refuses to run without libhadoop.so. Apache publishes none to Maven; Trino does.
-const NATIVE_LIBRARY = "io.trino.hadoop:hadoop-apache:3.3.5-3";
 
 // This shell is process 1 of the new namespace: it reaps orphans, and when it ends the kernel ends all the rest.
 const INIT = `ip link set lo up && hostname localhost && setpriv --inh-caps=-all --ambient-caps=-all "$@"; exit $?`;
@@ -32,7 +29,6 @@ const { secure, ha, fullJit, D: pairs } = program.opts();
 const cluster: Cluster = {
   version: HADOOP_VERSION,
   jars: await hadoopJars(),
-  nativeJars: secure ? await mavenJars("libhadoop", [NATIVE_LIBRARY]) : undefined,
   home: mkdtempSync(join(tmpdir(), "howdah-cluster-")),
   secure,
   ha,

@@ -1,9 +1,10 @@
 // What a secure cluster adds: an MIT Kerberos realm, a certificate for https, and the properties that use them.
 
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Cluster, type Properties, SUPERUSER } from "./cluster.js";
 import { run, startDaemon, writeDaemonScript } from "./processes.js";
 
@@ -12,11 +13,11 @@ const KDC_PORT = 8800;
 const STORE_PASSWORD = "test-only";
 
 /** Starts the KDC and sets the environment, so that the command has a ticket and trusts the certificate. */
-export async function setUpSecurity({ home, nativeJars }: Cluster): Promise<void> {
+export async function setUpSecurity({ home, jars }: Cluster): Promise<void> {
   const folder = join(home, "security");
   mkdirSync(folder);
   writeFileSync(join(folder, "cookie-secret"), randomUUID());
-  await Promise.all([startRealm(folder), makeCertificate(folder), unpackNativeLibrary(nativeJars!, home)]);
+  await Promise.all([startRealm(folder), makeCertificate(folder), compileOwnerCheck(jars, home)]);
 }
 
 /** The environment of a command that acts as HDFS's superuser. */
@@ -69,11 +70,17 @@ async function makeCertificate(folder: string): Promise<void> {
   Object.assign(process.env, { NODE_EXTRA_CA_CERTS: certificate, CURL_CA_BUNDLE: certificate });
 }
 
-async function unpackNativeLibrary(jars: string, home: string): Promise<void> {
-  const jar = join(jars, readdirSync(jars).find((name) => name.startsWith("hadoop-apache"))!);
-  const entry = `nativelib/Linux-${process.arch === "arm64" ? "aarch64" : "amd64"}/libhadoop.so`;
-  mkdirSync(join(home, "lib"));
-  await run("unzip", ["-j", jar, entry, "-d", join(home, "lib/native")]);
+async function compileOwnerCheck(jars: string, home: string): Promise<void> {
+  const source = fileURLToPath(new URL("SecureIOUtils.java", import.meta.url));
+  await run("javac", [
+    "-J-XX:TieredStopAtLevel=1",
+    "-proc:none",
+    "-cp",
+    `${jars}/*`,
+    "-d",
+    join(home, "patch"),
+    source,
+  ]);
 }
 
 export function securityProperties({ home }: Cluster): Properties {
