@@ -1,0 +1,44 @@
+// The small file that says how a job stands. A running job replaces it as it goes.
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { hasEnded, type ProcessIdentity } from "../base/process-identity.js";
+import { Fields } from "./fields.js";
+import type { JobFolder } from "./layout.js";
+import { isOver, type JobSummary } from "./model.js";
+
+interface SavedSummary extends JobSummary {
+  /** The process that runs the job, until it ends. */
+  owner?: ProcessIdentity;
+}
+
+/** The fields of a summary, out of anything that has more. */
+export function summaryOf(job: JobSummary): JobSummary {
+  const { jobId, name, user, runner, state, startTime, finishTime, map, reduce, note } = job;
+  return { jobId, name, user, runner, state, startTime, finishTime, map, reduce, note };
+}
+
+export function saveSummary(folder: JobFolder, summary: JobSummary, owner?: ProcessIdentity): void {
+  writeFileSync(folder.summaryDraft, JSON.stringify({ ...summaryOf(summary), owner } satisfies SavedSummary));
+  renameSync(folder.summaryDraft, folder.summary);
+}
+
+/** Undefined if the file is missing or damaged. A job that has outlived its process is LOST. */
+export function readSummary(folder: JobFolder): JobSummary | undefined {
+  try {
+    const saved = readSaved(folder);
+    if (isOver(saved.state) || (saved.owner && !hasEnded(saved.owner))) return summaryOf(saved);
+    // The process may have finished the job, and exited, since the first reading.
+    const latest = summaryOf(readSaved(folder));
+    return isOver(latest.state) ? latest : { ...latest, state: "LOST", note: "The process that ran it has died." };
+  } catch {
+    return undefined;
+  }
+}
+
+function readSaved(folder: JobFolder): SavedSummary {
+  const saved: SavedSummary = JSON.parse(readFileSync(folder.summary, "utf8"));
+  const fields = new Fields(saved);
+  for (const name of ["name", "user", "runner", "state"]) fields.text(name);
+  for (const name of ["startTime", "finishTime"]) if (name === "startTime" || fields.has(name)) fields.time(name);
+  for (const phase of ["map", "reduce"]) fields.record(phase).number("progress");
+  return { ...saved, jobId: folder.jobId };
+}
