@@ -11,7 +11,9 @@ import { promisify } from "node:util";
 
 export const HADOOP_VERSION = process.env.HADOOP_VERSION || "3.5.0";
 
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "howdah", "maven");
+export const USER_CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "howdah");
+
+const CACHE = join(USER_CACHE, "maven");
 
 const HADOOP_ARTIFACTS = [
   "hadoop-common",
