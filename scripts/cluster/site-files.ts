@@ -59,6 +59,8 @@ function hdfs({ home, ha }: Cluster): Properties {
     "dfs.heartbeat.interval": 1,
     "dfs.namenode.safemode.extension": 0,
     "dfs.namenode.fs-limits.min-block-size": 512,
+    // A tenth of the default, so that tests of paged listings are quick.
+    "dfs.ls.limit": 100,
     // The data dies with the cluster, so nothing has to reach the disk.
     "dfs.namenode.edits.noeditlogchannelflush": true,
   };

@@ -41,8 +41,9 @@ test("refuses a name that HDFS cannot hold", async () => {
 });
 
 test("lists a folder that takes several pages", async () => {
-  const { fs, folder } = await hdfsFolder();
-  const paths = Array.from({ length: 2050 }, (_, index) => `${folder}/a+ %${String(index).padStart(4, "0")}数`);
+  const { conf, fs, folder } = await hdfsFolder();
+  const length = 2 * conf.getInt("dfs.ls.limit", 1000) + 50;
+  const paths = Array.from({ length }, (_, index) => `${folder}/a+ %${String(index).padStart(4, "0")}数`);
   for (const path of paths) await fs.mkdirs(path);
   expect((await fs.list(folder)).map((entry) => entry.path)).toEqual(paths);
 });

@@ -15,9 +15,13 @@ export function hadoop(...args: string[]) {
   return run("hadoop", args);
 }
 
+export function hadoopWith(env: Record<string, string>, ...args: string[]) {
+  return run("hadoop", args, env);
+}
+
 export function hadoopAsSuperuser(...args: string[]) {
   const tickets = `FILE:${process.env.HADOOP_HOME}/security/superuser.tickets`;
-  return run("hadoop", args, { HADOOP_USER_NAME: "hadoop", KRB5CCNAME: tickets });
+  return hadoopWith({ HADOOP_USER_NAME: "hadoop", KRB5CCNAME: tickets }, ...args);
 }
 
 /** See scripts/cluster/bin/daemon. A test that kills a daemon starts it again before it ends. */

@@ -1,5 +1,5 @@
 // The properties of the WebHDFS client, and of the HTTP client that it shares with YARN.
-import { booleanProperty, durationProperty, enumProperty, stringProperty } from "../property.js";
+import { booleanProperty, durationProperty, enumProperty, floatProperty, stringProperty } from "../property.js";
 
 export const hdfsProperties = {
   httpPolicy: enumProperty("dfs.http.policy", "HTTP_ONLY", "`hdfs://` paths use https if this is HTTPS_ONLY.", {
@@ -11,6 +11,18 @@ export const hdfsProperties = {
     "The NameNode's web address; 0.0.0.0 stands for the path's host. With failover, add `.NAMESERVICE.ID` to the name.",
   ),
   httpsAddress: stringProperty("dfs.namenode.https-address", "0.0.0.0:9871", "The same for https."),
+  trashInterval: floatProperty(
+    "fs.trash.interval",
+    0,
+    "Above 0, here or on the NameNode, `howdah fs rm` moves files on HDFS to the trash.",
+    { min: 0 },
+  ),
+  authentication: enumProperty(
+    "hadoop.security.authentication",
+    "simple",
+    "With `kerberos`, jobs take delegation tokens with them.",
+    { choices: ["simple", "kerberos"] },
+  ),
   tokenServiceUsesIp: booleanProperty(
     "hadoop.security.token.service.use_ip",
     true,

@@ -2,10 +2,11 @@
 import { formatCount } from "../../base/display.js";
 import { errorCode, HowdahError } from "../../base/errors.js";
 import type { Configuration } from "../../conf/configuration.js";
+import { hdfsProperties } from "../../conf/properties/hdfs.js";
 import type { BlockLocation, FileStatus, FileSystem, WriteOptions } from "../file-system.js";
 import type { Chunks } from "../http/request.js";
 import type { DelegationToken } from "../http/tokens.js";
-import { baseName, compareNames, joinPath, parsePath, rootPath } from "../path.js";
+import { baseName, compareNames, contains, joinPath, parentPath, parsePath, rootPath } from "../path.js";
 import { tokenServiceOf } from "./addresses.js";
 import { NameNode } from "./name-node.js";
 import { Transfer } from "./transfer.js";
@@ -139,18 +140,40 @@ export class WebHdfs implements FileSystem {
     await this.nameNode.ask("DELETE", path, { recursive: true });
   }
 
+  /** The bytes of all files below `folder`, counted by the NameNode. */
+  async totalLength(folder: string): Promise<number> {
+    return (await this.nameNode.ask<{ length: number }>("GETCONTENTSUMMARY", folder)).length;
+  }
+
+  /** Where `path` is now. Undefined, and nothing is moved, if the cluster keeps no trash or `path` is in it already. */
+  async moveToTrash(path: string): Promise<string | undefined> {
+    const { trashInterval } = await this.nameNode.ask<{ trashInterval: number }>("GETSERVERDEFAULTS", this.root);
+    if (trashInterval === 0 && this.conf.read(hdfsProperties.trashInterval) === 0) return undefined;
+    const trash = this.root + parsePath(await this.nameNode.ask<string>("GETTRASHROOT", path)).pathname.slice(1);
+    if (contains(trash, path)) return undefined;
+    if (contains(path, trash)) {
+      throw new HowdahError("INVALID_PATH", `${path} holds the trash, so it cannot go there. Add -skipTrash.`);
+    }
+    const usual = `${trash}/Current${parsePath(path).pathname}`;
+    const destination = (await this.stat(usual)) ? usual + Date.now() : usual;
+    await this.mkdirs(trash, 0o700);
+    await this.mkdirs(parentPath(destination));
+    await this.rename(path, destination);
+    return destination;
+  }
+
   /** The short name that the cluster knows this user by. With Kerberos it comes from the ticket. */
   async user(): Promise<string> {
     return baseName(await this.nameNode.ask<string>("GETHOMEDIRECTORY", this.root));
   }
 
-  /** A token that lets a job's containers act as this user, and that `renewer` may renew. Undefined without Kerberos. */
-  async delegationToken(renewer: string): Promise<DelegationToken | undefined> {
+  /** A token that lets a job's containers act as this user, and that `renewer` may renew. */
+  async delegationToken(renewer: string): Promise<DelegationToken> {
     const kind = TOKEN_KINDS[parsePath(this.root).scheme]!;
     const service = await tokenServiceOf(this.root, this.conf);
     const query = { renewer, kind, service };
-    const token = await this.nameNode.ask<{ urlString: string } | null>("GETDELEGATIONTOKEN", this.root, query);
-    return token ? { kind, service, urlString: token.urlString } : undefined;
+    const { urlString } = await this.nameNode.ask<{ urlString: string }>("GETDELEGATIONTOKEN", this.root, query);
+    return { kind, service, urlString };
   }
 
   private async inodeIfPresent(path: string): Promise<Inode | undefined> {
