@@ -59,6 +59,9 @@ function hdfs({ home, ha }: Cluster): Properties {
     "dfs.heartbeat.interval": 1,
     "dfs.namenode.safemode.extension": 0,
     "dfs.namenode.fs-limits.min-block-size": 512,
+    // Closing a file often waits for the DataNode's report, by default for 400 ms.
+    "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 10,
+    "dfs.client.block.write.locateFollowingBlock.retries": 12,
     // A tenth of the default, so that tests of paged listings are quick.
     "dfs.ls.limit": 100,
     // The data dies with the cluster, so nothing has to reach the disk.
