@@ -9,7 +9,7 @@ import type { Block } from "../text/blocks.js";
 import type { TextLayout } from "../text/layout.js";
 import { invalidBytes } from "../text/lines.js";
 import { textBlocks } from "../text/splits.js";
-import { BAD_QUOTES, isEmptyRow, splitFields } from "./fields.js";
+import { BAD_QUOTES, type Dialect, isEmptyRow, splitFields } from "./fields.js";
 import { CsvFraming } from "./framing.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
@@ -25,8 +25,7 @@ export interface CsvInputOptions<Column extends string = string> {
   readonly header?: boolean;
 }
 
-export interface Header {
-  readonly separator: string;
+export interface Header extends Dialect {
   readonly names: readonly string[];
   /** The header row as the file has it; undefined if there is none. */
   readonly text?: string;
@@ -65,17 +64,27 @@ export async function readHeader(
     .filter((separator, i) => i === 0 || sample.bytes.includes(separator))
     .map((separator) => readWith(separator, sampleRows(sample, layout, separator), options));
   if (readings.some((reading) => reading.rows.length === 0)) return undefined;
-  const { separator, rows, titleRows } = choose(readings, options, path);
-  if (options.header === false) return { separator, names: options.columns!, offset: sample.offset };
+  const reading = choose(readings, options, path);
+  const { separator, rows } = reading;
+  if (options.header === false) return { separator, spaced: false, names: options.columns!, offset: sample.offset };
   const { text, bytes, offset, cells } = rows[0]!;
   if (layout.encoding.decode(bytes, 0, bytes.length) === undefined) {
     throw badHeader(path, text, invalidBytes(bytes, offset, layout.encoding).reason);
   }
   checkNames(rows[0]!, options, path);
-  if (titleRows > 0 && !options.columns) {
-    warn(`${path}: took ${plural(titleRows, "row")} above ${preview(text)} for a title. \`columns\` makes that sure.`);
+  if (!options.columns) warnOfDoubts(reading, path);
+  const [, ...later] = text.split(separator);
+  const spaced = later.length > 0 && later.every((part) => part.startsWith(" "));
+  return { separator, spaced, names: cells, text, offset };
+}
+
+function warnOfDoubts({ rows: [header, first], titleRows }: Reading, path: string): void {
+  const choice = `Took ${preview(header!.text)} for the header of ${path}`;
+  const cure = "Give csvInput its `columns` to be sure.";
+  if (titleRows > 0) warn(`${choice}, and ${plural(titleRows, "row")} above it for a title. ${cure}`);
+  if (header!.cells.some((name, i) => i > 0 && name === "" && first?.cells[i])) {
+    warn(`${choice}, though it leaves columns unnamed. ${cure}`);
   }
-  return { separator, names: cells, text, offset };
 }
 
 async function readSample(blocks: AsyncIterable<Block>): Promise<Block> {
@@ -97,7 +106,8 @@ function sampleRows(sample: Block, { encoding }: TextLayout, separator: string):
     const bytes = sample.bytes.subarray(start, end);
     const text = encoding.decode(bytes, 0, bytes.length) ?? encoding.show(bytes);
     const fields: string[] = [];
-    const cells = splitFields(text, separator, fields, []) === BAD_QUOTES ? [] : fields.map((field) => field.trim());
+    const count = splitFields(text, { separator, spaced: true }, fields, []);
+    const cells = count === BAD_QUOTES ? [] : fields.map((field) => field.trim());
     if (!isEmptyRow(text, separator)) rows.push({ text, bytes, offset: sample.offset + start, cells });
     start = framing.skipTerminator(sample.bytes, end);
   }
@@ -154,7 +164,7 @@ function checkNames(row: Row, options: CsvInputOptions, path: string): void {
   const missing = lacking(row, options);
   if (missing.length > 0) {
     const cure = "Correct `columns`, or give `header: false` if the file has no header.";
-    throw badHeader(path, text, `It lacks ${missing.map(preview).join(", ")}. ${cure}`);
+    throw badHeader(path, text, `It lacks ${missing.map((name) => preview(name)).join(", ")}. ${cure}`);
   }
   const seen = new Set<string>();
   for (const name of cells) {

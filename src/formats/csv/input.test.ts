@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { folderWith } from "../../../test/support/files.js";
 import { readRecords, readSplits } from "../../../test/support/formats.js";
 import { csvInput } from "./input.js";
@@ -12,7 +12,7 @@ async function rows(content, options = {}, reading = {}) {
   return (await readRecords(csvInput(options), file(content), reading)).map(([, row]) => row);
 }
 
-const size = fc.integer({ min: 1, max: 40 });
+const size = fc.integer({ min: 1, max: 50 });
 const quote = (cell) => `"${cell.replaceAll('"', '""')}"`;
 
 test.each([
@@ -37,13 +37,13 @@ test.each([
 
 test("gives the same rows and bad records at every split size, however malformed the file", async () => {
   const path = file("");
-  const body = fc.string({ unit: fc.constantFrom(...'a"",,\n\n\r'), maxLength: 60, size: "max" });
-  const format = csvInput({ columns: ["x", "y"], separator: ",", header: false });
+  const body = fc.string({ unit: fc.constantFrom(...'a"",,\n\n\r', ', "'), maxLength: 50, size: "max" });
+  const format = csvInput({ columns: ["x", "y"], separator: "," });
   // Under the lower limit each task finds its own first row; under the higher the client finds them all.
-  const limit = fc.constantFrom(64, 1000);
+  const limit = fc.constantFrom(160, 9999);
   await fc.assert(
     fc.asyncProperty(body, size, size, limit, async (body, splitSize, chunkSize, limit) => {
-      writeFileSync(path, body);
+      writeFileSync(path, `x,${body.length % 2 ? " " : ""}y\n${body}`);
       const read = async (reading) => {
         const rejected = [];
         return [await readRecords(format, path, { ...reading, rejected }), rejected];
@@ -74,6 +74,7 @@ test.each([
   ["a title", "Prices\nfor May,\n\nname,price\nfig,1.5\nyam,2\n"],
   ["Excel's hint", "sep=;\nname;price\nfig;1.5\nyam;2\n"],
   ["spaced names and empty columns", "name, price,,\nfig,1.5,,\nyam,2,,\n"],
+  ["a space after each comma", 'name, "price"\nfig, 1.5\nyam, "2"\n'],
   ["quotes everywhere", '"name";"price"\n"fig";"1.5"\n"yam";"2"\n'],
 ])("reads a file with %s", async (_, content) => {
   const expected = [
@@ -97,6 +98,16 @@ test.each([
   expect(Object.entries((await rows(content, options))[0])).toEqual(Object.entries(first));
 });
 
+test("warns where it may have misjudged the header, which `columns` settles", async () => {
+  const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  await rows("Title\na,b\n1,2\n");
+  const grouped = "Who,,What\na,b,c\n1,2,3\n";
+  await rows(grouped);
+  expect(await rows(grouped, { columns: ["b"] })).toEqual([{ b: "2" }]);
+  expect(stderr.mock.calls.flat()).toEqual([expect.stringContaining("a title"), expect.stringContaining("unnamed")]);
+  stderr.mockRestore();
+});
+
 test("has no rows for an empty file or a header alone", async () => {
   for (const content of ["", "\n\n", "a,b"]) expect(await rows(content)).toEqual([]);
 });
@@ -105,13 +116,13 @@ test("sets bad rows aside whole, with their offsets", async () => {
   const rejected = [];
   const content = Buffer.from('a,b\n1\n1,2,3\n"x"y,2\n"\xff\n1,2\n",3\na,b\n5,6\n7,"cut\n', "latin1");
   expect(await rows(content, { columns: ["a"] }, { rejected })).toEqual([{ a: "5" }]);
-  expect(rejected.map(({ offset, reason }) => [offset, reason.slice(0, 18)])).toEqual([
-    [4, "It has 1 field and"],
-    [6, "It has 3 fields an"],
-    [12, "A quoted field is "],
-    [19, "It holds bytes tha"],
-    [30, "It repeats the hea"],
-    [38, "A quoted field is "],
+  expect(rejected.map(({ offset, reason }) => [offset, reason])).toEqual([
+    [4, expect.stringContaining("1 field and the header has 2")],
+    [6, expect.stringContaining("3 fields")],
+    [12, expect.stringContaining("not closed")],
+    [19, expect.stringContaining("not valid utf-8")],
+    [30, expect.stringContaining("repeats the header")],
+    [38, expect.stringContaining("not closed")],
   ]);
 });
 

@@ -51,7 +51,7 @@ export class RowParser {
     for (let i = 0; i < texts.values.length; i++) {
       const text = texts.values[i]!;
       if (isEmptyRow(text, separator)) continue;
-      const count = splitFields(text, separator, this.fields, this.unwanted);
+      const count = splitFields(text, this.header, this.fields, this.unwanted);
       if (count === names.length && !this.repeatsHeader(text)) {
         offsets.push(texts.offsets[i]!);
         values.push(this.makeRow(this.fields));
@@ -73,9 +73,9 @@ export class RowParser {
   private reason(count: number): string {
     const { length } = this.header.names;
     if (count === BAD_QUOTES) return 'A quoted field is not closed where it ends. Inside quotes, write " as "".';
-    if (count === length) return "It repeats the header. Give the job the separate files, or remove the row.";
+    if (count === length) return "The row repeats the header. Give the job the separate files, or remove the row.";
     return (
-      `It has ${plural(count, "field")} and the header has ${length}. Quote fields that hold the separator; ` +
+      `The row has ${plural(count, "field")} and the header has ${length}. Quote fields that hold the separator; ` +
       "if the header or separator was misjudged, give csvInput its `columns` or `separator`."
     );
   }

@@ -103,7 +103,7 @@ function parseLines(batch: Lines, parser: LineParser, context: ReadContext): Par
       context.reject({
         offset: batch.offsets[i]!,
         record: line,
-        reason: `It is not JSON (${errorMessage(error)}). ${cure}`,
+        reason: `The line is not JSON (${errorMessage(error)}). ${cure}`,
       });
     }
   }
@@ -122,7 +122,7 @@ async function validate<T>(
     const pending = schema["~standard"].validate(parsed.values[i]);
     const result = "then" in pending ? await pending : pending;
     if (result.issues) {
-      const reason = `It does not fit the schema (${describeIssues(result.issues)}). Correct the one or the other.`;
+      const reason = `The value does not fit the schema (${describeIssues(result.issues)}). Correct the one or the other.`;
       context.reject({ offset, record: parsed.lines[i]!, reason });
     } else {
       offsets.push(offset);

@@ -37,13 +37,10 @@ export class LineFraming implements Framing {
 
   wholeLength(bytes: Buffer): number {
     const { encoding } = this;
-    const last = bytes.length - (bytes.length % encoding.unit) - encoding.unit;
-    for (let at = last; at >= 0; at -= encoding.unit) {
-      const code = encoding.unitAt(bytes, at);
-      // A CR at the very end may be half of a CRLF.
-      if (code === LF || (code === CR && at < last)) return at + encoding.unit;
-    }
-    return 0;
+    const lf = encoding.lastIndexOf(bytes, LF, 0, bytes.length);
+    // A CR at the very end may be half of a CRLF.
+    const last = Math.max(lf, encoding.lastIndexOf(bytes, CR, lf + 1, bytes.length - encoding.unit));
+    return last < 0 ? 0 : last + encoding.unit;
   }
 }
 

@@ -110,7 +110,7 @@ export function forEachRecord(
     if (next - start < maxLineLength) {
       visit(start, end);
     } else {
-      const reason = `It has ${next - start} bytes. To read it, raise ${inputProperties.maxLineLength.name}.`;
+      const reason = `The line has ${next - start} bytes. To read it, raise ${inputProperties.maxLineLength.name}.`;
       rejecter.reject({ offset: offset + start, record: encoding.show(bytes.subarray(start, end)), reason });
     }
   }
@@ -118,7 +118,7 @@ export function forEachRecord(
 
 export function invalidBytes(record: Buffer, offset: number, encoding: Encoding): BadRecord {
   const reason =
-    `It holds bytes that are not valid ${encoding.name}. Set ${inputProperties.encoding.name} to the file's ` +
+    `The record holds bytes that are not valid ${encoding.name}. Set ${inputProperties.encoding.name} to the file's ` +
     "encoding (such as gbk or windows-1252), or read it as bytes with byteLinesInput().";
   return { offset, record: encoding.show(record), reason };
 }
