@@ -1,9 +1,10 @@
 // Builds dist/. A few shared chunks load several times faster than one file per module.
+// Rolldown rather than esbuild, which turns each `const` into a `var` that V8 must load again in every hot loop.
 import { readdirSync, rmSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build } from "rolldown";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -12,13 +13,15 @@ await mkdir(dist, { recursive: true });
 for (const name of readdirSync(dist)) if (name !== "types") rmSync(join(dist, name), { recursive: true });
 
 await build({
-  absWorkingDir: root,
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/worker.ts" },
-  outdir: dist,
-  bundle: true,
-  splitting: true,
-  packages: "external",
+  cwd: root,
+  input: { index: "./src/index.ts", cli: "./src/cli/main.ts", worker: "./src/worker.ts" },
+  external: /^[^./]/,
   platform: "node",
-  format: "esm",
-  target: "node20.19",
+  preserveEntrySignatures: "allow-extension",
+  output: {
+    dir: dist,
+    format: "esm",
+    // What every start needs is one file. V8 folds constants only within a module, so that also speeds the engine.
+    codeSplitting: { groups: [{ name: "core", test: /src\/index\.ts$|serve-attempts/ }] },
+  },
 });
