@@ -8,11 +8,12 @@ import { packageFile } from "../base/package-files.js";
 import { Configuration } from "../conf/configuration.js";
 import { GENERIC_OPTIONS_HELP, GenericOptionsParser } from "../conf/generic-options.js";
 import { describeFailure, formatFailure } from "../task/failure.js";
+import { addBundleCommand } from "./bundle-command.js";
 import { addConfCommand } from "./conf-command.js";
 import { addFsCommand } from "./fs-command.js";
 import { addRunCommands } from "./run-command.js";
 
-const COMMANDS = [addRunCommands, addConfCommand, addFsCommand];
+const COMMANDS = [addRunCommands, addBundleCommand, addConfCommand, addFsCommand];
 
 async function main(args: readonly string[]): Promise<void> {
   const conf = new Configuration();

@@ -26,7 +26,7 @@ export function addRunCommands(program: Command, conf: Configuration): void {
   withRunOptions(program.command("run"))
     .description("run a job, or a Tool that drives jobs")
     .usage("[options] JOB IN... OUT")
-    .argument("<JOB>", "a .ts or .js file; FILE#name picks an export other than the default")
+    .argument("<JOB>", "a .ts or .js file, or a saved bundle; FILE#name picks an export other than the default")
     .argument("[IN...]", "input files, folders and globs, then the output folder; or a Tool's own arguments")
     .action(run);
 

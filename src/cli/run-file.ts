@@ -14,7 +14,7 @@ import type { RunOptions } from "./run-command.js";
 
 /** Returns the exit status. */
 export async function runFile(file: string, args: string[], conf: Configuration, options: RunOptions): Promise<number> {
-  const exported = await loadExport(file);
+  const exported = await loadExport(file, conf);
   if (isDefinition(exported)) {
     const job = jobWithPaths(exported, args, conf);
     if (!options.dryRun) return killJobsOnSignal(async () => ((await job.waitForCompletion(true)) ? 0 : 1));
@@ -36,9 +36,12 @@ function isTool(value: unknown): value is Tool | (new () => Tool) {
 }
 
 /** `target` is FILE or FILE#name. */
-export async function loadExport(target: string): Promise<JobDefinition | Tool | (new () => Tool)> {
+export async function loadExport(
+  target: string,
+  conf?: Configuration,
+): Promise<JobDefinition | Tool | (new () => Tool)> {
   const [, file = target, name = "default"] = (existsSync(target) ? null : /^(.+)#([\w$]+)$/.exec(target)) ?? [];
-  const exports = await importJobFile(file);
+  const exports = await importJobFile(file, conf);
   // A CommonJS module's exports are all under `default`.
   const exported = exports[name] ?? (exports.default as Record<string, unknown> | undefined)?.[name];
   if (isDefinition(exported) || isTool(exported)) return exported;

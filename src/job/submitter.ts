@@ -1,6 +1,6 @@
 // The client's path from a defined job to a running one, in the order of Hadoop's JobSubmitter, for any runner.
-import { cpSync } from "node:fs";
 import { hostname } from "node:os";
+import { warn } from "../base/log.js";
 import { checkProperties } from "../conf/check.js";
 import type { Configuration } from "../conf/configuration.js";
 import { jobProperties } from "../conf/properties/job.js";
@@ -10,10 +10,10 @@ import { JobStatus } from "../runners/job-status.js";
 import type { JobPlan, PlannedMap, StagedBundle } from "../runners/plan.js";
 import type { Runner, RunningJob } from "../runners/runner.js";
 import { prepareOutputs } from "../task/outputs.js";
+import { describeUnshipped, MAIN_MODULE } from "./bundle/bundler.js";
 import { codeOf, type JobCode } from "./job-code.js";
 import type { JobInputs } from "./job-inputs.js";
 import { checkOutput } from "./output-check.js";
-import { packFolder } from "./pack-folder.js";
 import { checkSideFiles, type SideFile, stageSideFiles } from "./side-files.js";
 import { makeStagingArea, Staging } from "./staging.js";
 
@@ -97,8 +97,8 @@ export class JobSubmitter {
       ...(await inputs.files()).map(({ path }) => path),
     ]);
     await prepareOutputs(definition, conf);
-    const code = await codeOf(definition);
-    const name = conf.read(jobProperties.name) ?? definition.name ?? code.fileName;
+    const code = await codeOf(definition, conf);
+    const name = conf.read(jobProperties.name) ?? definition.name ?? code.bundle.name;
     const sideFiles = await checkSideFiles(conf);
     return { name, code, sideFiles, outputPath, reduces: conf.read(jobProperties.reduces) };
   }
@@ -108,12 +108,20 @@ export class JobSubmitter {
   }
 }
 
-async function stageBundle(code: JobCode, staging: Staging, tasksRunHere: boolean): Promise<StagedBundle> {
-  const { folder, main, ordinal } = code;
-  if (!tasksRunHere) return { path: await staging.store("job.tar.gz", packFolder(folder, "keep")), main, ordinal };
-  const path = `${staging.folder}/job`;
-  cpSync(folder, path, { recursive: true, verbatimSymlinks: true });
-  return { path, main, ordinal };
+async function stageBundle(
+  { bundle, ordinal }: JobCode,
+  staging: Staging,
+  tasksRunHere: boolean,
+): Promise<StagedBundle> {
+  const staged = (path: string): StagedBundle => ({ path, main: MAIN_MODULE, ordinal });
+  if (!tasksRunHere) {
+    const { packBundle } = await import("./bundle/portable.js");
+    return staged(await packBundle(bundle, (chunks) => staging.store("job.tar.gz", chunks)));
+  }
+  const unshipped = describeUnshipped(bundle);
+  if (unshipped) warn(unshipped);
+  // The bundle's own folder is private, and never changes.
+  return staged(bundle.folder);
 }
 
 function neverStarted(jobId: string, name: string): RunningJob {

@@ -4,6 +4,8 @@ import { fileURLToPath } from "node:url";
 export interface Origin {
   /** The module whose top-level code made the definition. Undefined if it was made later, by a function. */
   readonly file: string | undefined;
+  /** The line of that code, as it runs: in a bundle, this tells which source module it was. */
+  readonly line: number;
   /** How many definitions that module had made before. */
   readonly ordinal: number;
 }
@@ -11,22 +13,27 @@ export interface Origin {
 const origins = new WeakMap<object, Origin>();
 const byFile = new Map<string, object[]>();
 
-/** The innermost frame with no function name is a module's top level, even if it called through a factory. */
-function topLevelFile(): string | undefined {
+/** A module's top level has no function name, or in a bundle its file's. A factory that it calls has another. */
+function isTopLevel(frame: NodeJS.CallSite): boolean {
+  return /^$|\.[cm]?[jt]sx?$/.test(frame.getFunctionName() ?? "") && Boolean(frame.getFileName());
+}
+
+function topLevelPlace(): Pick<Origin, "file" | "line"> {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Error.prepareStackTrace = (_error, frames) => frames;
   Error.stackTraceLimit = 50;
   const frames = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  const file = frames.find((frame) => !frame.getFunctionName() && frame.getFileName())?.getFileName();
-  if (!file || file.startsWith("node:")) return undefined;
-  return file.startsWith("file:") ? fileURLToPath(file) : file;
+  const frame = frames.find(isTopLevel);
+  const file = frame?.getFileName();
+  if (!file || file.startsWith("node:")) return { file: undefined, line: 0 };
+  return { file: file.startsWith("file:") ? fileURLToPath(file) : file, line: frame!.getLineNumber()! };
 }
 
 export function recordOrigin(definition: object): void {
-  const file = topLevelFile();
+  const { file, line } = topLevelPlace();
   const siblings = file === undefined ? [] : definitionsMadeBy(file);
-  origins.set(definition, { file, ordinal: siblings.length });
+  origins.set(definition, { file, line, ordinal: siblings.length });
   if (file !== undefined) byFile.set(file, [...siblings, definition]);
 }
 

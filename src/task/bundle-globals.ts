@@ -1,9 +1,7 @@
-// The two globals through which a bundle reaches the howdah that imports it. Saved bundles depend on their names.
+// The global through which a bundle reaches the howdah that imports it. Saved bundles depend on its name.
 
 /** Holds howdah's public names. */
 export const API_GLOBAL = "__howdah";
-/** Called when the bundle's imports have run, and its entry module is about to. */
-export const ENTRY_GLOBAL = "__howdahEntry";
 
 let api: object = {};
 
@@ -16,6 +14,6 @@ export function publicNames(): string[] {
   return Object.keys(api);
 }
 
-export function setBundleGlobals(onEntry: () => void): void {
-  Object.assign(globalThis, { [API_GLOBAL]: api, [ENTRY_GLOBAL]: onEntry });
+export function setBundleGlobals(): void {
+  Object.assign(globalThis, { [API_GLOBAL]: api });
 }

@@ -40,20 +40,15 @@ export function becomeTaskThread(): void {
 export interface ImportedBundle {
   readonly exports: Record<string, unknown>;
   readonly definitions: readonly object[];
-  /** How many of the definitions came from modules that the entry module imports. */
-  readonly importedDefinitions: number;
 }
 
 /** Imports a bundle's main module, with stack traces that point into its sources. */
 export async function importBundle(module: string): Promise<ImportedBundle> {
   const file = realpathSync(module);
-  let importedDefinitions = 0;
-  setBundleGlobals(() => {
-    importedDefinitions = definitionsMadeBy(file).length;
-  });
+  setBundleGlobals();
   process.setSourceMapsEnabled(true);
   const exports = await import(pathToFileURL(file).href);
-  return { exports, definitions: definitionsMadeBy(file), importedDefinitions };
+  return { exports, definitions: definitionsMadeBy(file) };
 }
 
 export async function loadTaskJob({ module, ordinal, conf, cache }: TaskJobSpec): Promise<TaskJob> {

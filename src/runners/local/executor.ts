@@ -4,6 +4,7 @@ import { formatDuration } from "../../base/display.js";
 import { errorCode, HowdahError } from "../../base/errors.js";
 import { printMessage } from "../../base/log.js";
 import { jobProperties } from "../../conf/properties/job.js";
+import { divertStdout } from "../../task/attempt-log.js";
 import { describeFailure } from "../../task/failure.js";
 import { Pulse } from "../../task/pulse.js";
 import { type Outcome, runAttempt } from "../../task/run-attempt.js";
@@ -24,7 +25,10 @@ export function inlineExecutor(job: TaskJob): Executor {
   const pulse = new Pulse();
   return {
     pulse,
-    run: ({ spec }, setStatus) => runAttempt(job, spec, { pulse, setStatus }),
+    run({ spec }, setStatus) {
+      const restoreStdout = divertStdout();
+      return runAttempt(job, spec, { pulse, setStatus }).finally(restoreStdout);
+    },
     stop: async () => {},
   };
 }

@@ -14,10 +14,10 @@ export interface Assignment {
 export type Request =
   | { readonly kind: "job"; readonly job: TaskJobSpec; readonly pulse: SharedArrayBuffer }
   | ({ readonly kind: "attempt" } & Assignment)
-  /** Imports a bundle and says which definitions its entry module made. */
+  /** Imports a bundle and says on which of its lines each definition was made. */
   | { readonly kind: "probe"; readonly module: string };
 
-export type Probed = { readonly first: number; readonly end: number } | { readonly failure: Failure };
+export type Probed = { readonly lines: readonly number[] } | { readonly failure: Failure };
 
 export type Reply =
   | { readonly kind: "outcome"; readonly outcome: Outcome }

@@ -1,6 +1,7 @@
 // A worker thread's side: it loads one job, and runs the attempts that it is sent, one at a time.
 import type { MessagePort } from "node:worker_threads";
-import { captureOutput } from "../../task/attempt-log.js";
+import { originOf } from "../../model/origin.js";
+import { captureChildrenOf, captureOutput, divertStdout } from "../../task/attempt-log.js";
 import { describeFailure } from "../../task/failure.js";
 import { Pulse } from "../../task/pulse.js";
 import { type Outcome, runAttempt } from "../../task/run-attempt.js";
@@ -29,9 +30,11 @@ export function serveAttempts(port: MessagePort): void {
   }
 
   becomeTaskThread();
+  divertStdout();
   port.on("message", async (request: Request) => {
     if (request.kind === "job") {
       jobSpec = request.job;
+      captureChildrenOf(jobSpec.module);
       pulse = new Pulse(request.pulse);
     } else if (request.kind === "attempt") {
       reply({ kind: "outcome", outcome: await attempt(request) });
@@ -53,8 +56,8 @@ function throttled(send: (status: string) => void): (status: string) => void {
 
 async function probe(module: string): Promise<Probed> {
   try {
-    const { definitions, importedDefinitions } = await importBundle(module);
-    return { first: importedDefinitions, end: definitions.length };
+    const { definitions } = await importBundle(module);
+    return { lines: definitions.map((definition) => originOf(definition)!.line) };
   } catch (error) {
     return { failure: describeFailure(error) };
   }
