@@ -6,7 +6,7 @@ import { packageFile } from "../base/package-files.js";
 import type { Configuration } from "../conf/configuration.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { outputProperties } from "../conf/properties/output.js";
-import { startSpareThread } from "../runners/local/threads.js";
+import { startSpareThread } from "../runners/threads/start.js";
 
 export interface RunOptions {
   readonly overwrite?: boolean;

@@ -6,7 +6,7 @@ import { HowdahError } from "../base/errors.js";
 import { Configuration } from "../conf/configuration.js";
 import type { JobDefinition } from "../model/definition.js";
 import { originOf } from "../model/origin.js";
-import { probeBundle } from "../runners/local/threads.js";
+import { probeBundle } from "../runners/threads/start.js";
 import { formatFailure } from "../task/failure.js";
 import { importBundle } from "../task/task-job.js";
 import { type Bundle, MAIN_MODULE, makeBundle } from "./bundle/bundler.js";

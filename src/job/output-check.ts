@@ -6,7 +6,7 @@ import { outputProperties } from "../conf/properties/output.js";
 import type { FileStatus, FileSystem } from "../fs/file-system.js";
 import { fileSystemFor } from "../fs/index.js";
 import { baseName, contains, isLocal, qualify } from "../fs/path.js";
-import { recoverOutput } from "../runners/local/pending-output.js";
+import { recoverOutput } from "../runners/pending-output.js";
 
 /** Links are followed, so that two spellings of one folder are seen to be the same. */
 function resolved(path: string): string {

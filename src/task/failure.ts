@@ -29,6 +29,13 @@ export interface Failure {
   readonly log?: string;
 }
 
+/** Carries a Failure up a runner's stack. */
+export class TaskFailed extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+  }
+}
+
 /** Another attempt would meet the same record or the same mistake. */
 const LASTING = new Set([
   "BAD_COMBINER",

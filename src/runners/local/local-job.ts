@@ -11,17 +11,17 @@ import { ownedFolder, temporaryRoot } from "../../fs/scratch.js";
 import { Counters } from "../../model/counters.js";
 import { type Run, segmentsOf, totalBytes } from "../../shuffle/run.js";
 import { checkBadRecords } from "../../task/bad-records.js";
-import { describeFailure, type Failure } from "../../task/failure.js";
+import { describeFailure, type Failure, TaskFailed } from "../../task/failure.js";
 import type { AttemptResult, AttemptSpec } from "../../task/work.js";
 import { type JobState, JobStatus } from "../job-status.js";
+import { PendingOutput } from "../pending-output.js";
 import { inputBytes, type JobPlan } from "../plan.js";
 import type { RunningJob } from "../runner.js";
-import { inlineExecutor, ThreadExecutor } from "./executor.js";
+import { inlineExecutor, ThreadExecutor } from "../threads/executor.js";
 import { localizeCache } from "./localize-cache.js";
-import { PendingOutput } from "./pending-output.js";
 import { Phase } from "./phase.js";
 import { Pool } from "./pool.js";
-import { runTask, TaskFailed, type TaskSetting } from "./tasks.js";
+import { runTask, type TaskSetting } from "./tasks.js";
 import { workerCount } from "./worker-count.js";
 
 /** Up to this much input, what tasks print is shown as it happens. */
@@ -99,9 +99,15 @@ export class LocalJob implements RunningJob {
     const cache = await localizeCache(plan);
     const spec = { module: join(bundle.path, bundle.main), ordinal: bundle.ordinal, conf: conf.snapshot(), cache };
     const job = { definition: plan.definition, conf, cache };
+    const { timeout, heapMegabytes } = jobProperties;
+    const limits = {
+      timeout: conf.read(timeout),
+      heapMegabytes: conf.read(heapMegabytes),
+      heapProperty: heapMegabytes.name,
+    };
     const pool = conf.read(jobProperties.inline)
       ? new Pool(1, () => inlineExecutor(job))
-      : new Pool(workerCount(conf), () => new ThreadExecutor(spec, job, (error) => this.ending.abort(error)));
+      : new Pool(workerCount(conf), () => new ThreadExecutor(spec, limits, (error) => this.ending.abort(error)));
     cleanUps.push(() => pool.close());
 
     return {

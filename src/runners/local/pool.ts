@@ -1,7 +1,7 @@
 // Shares a fixed number of executors among attempts, first come first served. A failed attempt's is discarded.
 import type { Outcome } from "../../task/run-attempt.js";
-import type { Executor } from "./executor.js";
-import type { Assignment } from "./messages.js";
+import type { Executor } from "../threads/executor.js";
+import type { Assignment } from "../threads/messages.js";
 
 export interface Watcher {
   /** `progress` reads from 0 to 1 until the attempt ends. */

@@ -5,20 +5,14 @@ import { removeFolder } from "../../fs/scratch.js";
 import { CounterGroup, type Counters } from "../../model/counters.js";
 import { formatAttemptId, parseJobId } from "../../model/ids.js";
 import { logTail } from "../../task/attempt-log.js";
-import { type Failure, isWorthRetrying } from "../../task/failure.js";
+import { isWorthRetrying, TaskFailed } from "../../task/failure.js";
 import type { Outcome } from "../../task/run-attempt.js";
 import type { AttemptResult, AttemptSpec } from "../../task/work.js";
+import type { PendingOutput } from "../pending-output.js";
 import type { JobPlan } from "../plan.js";
-import type { PendingOutput } from "./pending-output.js";
 import type { Phase } from "./phase.js";
 import type { Pool } from "./pool.js";
 import { planRanges, runByRanges } from "./shared-reduce.js";
-
-export class TaskFailed extends Error {
-  constructor(readonly failure: Failure) {
-    super(failure.message);
-  }
-}
 
 /** What the tasks of one job share. */
 export interface TaskSetting {

@@ -7,29 +7,35 @@
 import { existsSync, readdirSync, renameSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { mapInParallel } from "../../base/concurrency.js";
-import { HowdahError } from "../../base/errors.js";
-import type { Configuration } from "../../conf/configuration.js";
-import { outputProperties } from "../../conf/properties/output.js";
-import { explainFullDisk } from "../../fs/disk.js";
-import type { FileSystem } from "../../fs/file-system.js";
-import { fileSystemFor } from "../../fs/index.js";
-import { baseName, isLocal, joinPath, parentPath } from "../../fs/path.js";
-import { abandonedFolders, markOwned, removeFolder } from "../../fs/scratch.js";
+import { mapInParallel } from "../base/concurrency.js";
+import { HowdahError } from "../base/errors.js";
+import type { Configuration } from "../conf/configuration.js";
+import { outputProperties } from "../conf/properties/output.js";
+import { explainFullDisk } from "../fs/disk.js";
+import type { FileSystem } from "../fs/file-system.js";
+import { fileSystemFor } from "../fs/index.js";
+import { baseName, isLocal, joinPath, parentPath } from "../fs/path.js";
+import { abandonedFolders, markOwned, removeFolder } from "../fs/scratch.js";
 
 const SYNCS_AT_ONCE = 8;
+export const GATHERED = "new";
 
 function pendingPrefix(outputPath: string): string {
-  return `.${baseName(outputPath).slice(0, 60)}.job_local`;
+  return `.${baseName(outputPath).slice(0, 60)}.`;
+}
+
+/** The hidden folder beside the output. */
+export function pendingFolder(outputPath: string, jobId: string): string {
+  return joinPath(parentPath(outputPath), pendingPrefix(outputPath) + jobId);
 }
 
 /** Removes what crashed jobs left beside a local output, and puts back an output that one had moved aside. */
 export function recoverOutput(outputPath: string): void {
   const parent = parentPath(outputPath);
   if (!isLocal(outputPath) || !existsSync(parent)) return;
-  for (const folder of abandonedFolders(parent, pendingPrefix(outputPath))) {
+  for (const folder of abandonedFolders(parent, `${pendingPrefix(outputPath)}job_local`)) {
     const old = join(folder, "old");
-    const wasCutShort = existsSync(old) && existsSync(join(folder, "new"));
+    const wasCutShort = existsSync(old) && existsSync(join(folder, GATHERED));
     for (const name of wasCutShort ? readdirSync(old) : []) {
       if (!existsSync(join(parent, name))) renameSync(join(old, name), join(parent, name));
     }
@@ -61,12 +67,12 @@ export class PendingOutput {
     /** Where attempts write. */
     readonly attemptsFolder: string,
   ) {
-    this.gathered = joinPath(folder, "new");
+    this.gathered = joinPath(folder, GATHERED);
   }
 
   static async create(outputPath: string, jobId: string, scratch: string, conf: Configuration): Promise<PendingOutput> {
     const fs = await fileSystemFor(outputPath, conf);
-    const folder = joinPath(parentPath(outputPath), pendingPrefix(outputPath) + jobId.replace("job_local", ""));
+    const folder = pendingFolder(outputPath, jobId);
     const attempts = join(isLocal(folder) ? folder : scratch, "attempts");
     const pending = new PendingOutput(fs, conf, outputPath, folder, attempts);
     await fs.mkdirs(pending.gathered);

@@ -15,7 +15,9 @@ export function startThread(heapMegabytes?: number): Worker {
     thread.ref();
     return thread;
   }
-  const resourceLimits = heapMegabytes === undefined ? {} : { maxOldGenerationSizeMb: heapMegabytes };
+  // Where memory is rationed, so is address space, and V8 would reserve 512 MB of it for code.
+  const resourceLimits =
+    heapMegabytes === undefined ? {} : { maxOldGenerationSizeMb: heapMegabytes, codeRangeSizeMb: 64 };
   // Flags that suit the driver, such as a test runner's loader, would only slow a task's start or break it.
   return new Worker(packageFile("dist/worker.js"), { execArgv: [], resourceLimits });
 }

@@ -11,7 +11,7 @@ import { type Outcome, runAttempt } from "../../task/run-attempt.js";
 import type { TaskJob, TaskJobSpec } from "../../task/task-job.js";
 import type { AttemptSpec } from "../../task/work.js";
 import type { Assignment, Reply, Request } from "./messages.js";
-import { startThread } from "./threads.js";
+import { startThread } from "./start.js";
 
 export interface Executor {
   readonly pulse: Pulse;
@@ -36,6 +36,14 @@ export function inlineExecutor(job: TaskJob): Executor {
 /** Importing the job comes before the first sign of life, and may take longer than a short timeout. */
 const MIN_START_MS = 60_000;
 
+export interface ThreadLimits {
+  readonly timeout: number;
+  /** Undefined leaves Node's own limit. */
+  readonly heapMegabytes: number | undefined;
+  /** The name of the property that raises it. */
+  readonly heapProperty: string;
+}
+
 export class ThreadExecutor implements Executor {
   readonly pulse = new Pulse();
   private readonly thread: Worker;
@@ -45,13 +53,15 @@ export class ThreadExecutor implements Executor {
   /** `onStray` gets an error that the thread raises between attempts, such as a write that comes too late. */
   constructor(
     spec: TaskJobSpec,
-    { conf }: TaskJob,
+    { timeout, heapMegabytes, heapProperty }: ThreadLimits,
     private readonly onStray: (error: unknown) => void,
   ) {
-    this.timeout = conf.read(jobProperties.timeout);
-    this.thread = startThread(conf.read(jobProperties.heapMegabytes))
+    this.timeout = timeout;
+    this.thread = startThread(heapMegabytes)
       .on("message", (reply: Reply) => this.receive(reply))
-      .on("error", (error) => this.died(errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY" ? outOfHeap() : error))
+      .on("error", (error) =>
+        this.died(errorCode(error) === "ERR_WORKER_OUT_OF_MEMORY" ? outOfHeap(heapProperty) : error),
+      )
       .on("exit", (code) => this.died(new HowdahError("WORKER_LOST", `A worker thread ended with code ${code}.`)));
     this.send({ kind: "job", job: spec, pulse: this.pulse.shared });
   }
@@ -112,11 +122,11 @@ export class ThreadExecutor implements Executor {
   }
 }
 
-function outOfHeap(): HowdahError {
+function outOfHeap(property: string): HowdahError {
   return new HowdahError(
     "OUT_OF_HEAP",
     "The task ran out of JavaScript heap. Keep less in memory (loop over `values` rather than copying them), " +
-      `or raise ${jobProperties.heapMegabytes.name}.`,
+      `or raise ${property}.`,
   );
 }
 
