@@ -25,6 +25,7 @@ export { type NamedOutput, namedOutput } from "./model/named-output.js";
 export type { OutputFormat, RecordWriter, WriteContext } from "./model/output-format.js";
 export type { DataType, Infer } from "./model/types/data-type.js";
 export { t } from "./model/types/t.js";
+export { defineJoin } from "./patterns/join.js";
 export { JobStatus } from "./runners/job-status.js";
 
 provideApi(api);

@@ -11,19 +11,22 @@ const FAILURES = {
   "wordcount-gbk-input": /not valid utf-8.*howdah.input.encoding/,
   "mapper-throws": /whole number/,
   "subdirectory-not-recursive": /input.dir.recursive/,
+  "total-order-wrong-count": /too many keys: 2 reducers need 1/,
+  "total-order-unsorted-cuts": /out of order at the key .g./,
 };
 
 // Hadoop lists a local folder in the disk's own order, which numbers splits of equal size. howdah lists by name.
 const LISTING_ORDER = { "map-only-many-splits": ["b.txt", "a.txt"] };
 
-const cases = vectors("jobs/jobs.json").filter(
-  ({ name, inputs }) => name !== "doc-output-exists" && inputs.program !== "total-order",
-);
+const cases = vectors("jobs/jobs.json").filter(({ name }) => name !== "doc-output-exists");
 
 test.each(cases)("$name", async ({ name, inputs, expected }) => {
   const folder = inputs.inputFiles.length > 0 ? vectorPath(`jobs/${inputs.directory}/input`) : folderWith();
   const input = LISTING_ORDER[name]?.map((file) => `${folder}/${file}`).join(",") ?? folder;
-  const run = runJob(programs[inputs.program], input, inputs.properties);
+  const cuts = inputs.partitionFile && {
+    "mapreduce.totalorderpartitioner.path": vectorPath(`jobs/${inputs.directory}/${inputs.partitionFile}`),
+  };
+  const run = runJob(programs[inputs.program], input, { ...inputs.properties, ...cuts });
   if (name in FAILURES) {
     expect(
       (

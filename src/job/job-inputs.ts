@@ -47,15 +47,18 @@ export class JobInputs {
     return (await this.list()).flatMap(({ files }) => files);
   }
 
+  /** In input order, as `conf` would have the formats cut them. */
+  async splits(conf: Configuration): Promise<MapSplit[]> {
+    const splits: MapSplit[][] = [];
+    for (const listed of await this.list()) splits.push(await splitsOf(listed, conf));
+    return splits.flat();
+  }
+
   /** By task number: the largest first, as in Hadoop, so that no long task starts last. */
   async planMaps(): Promise<PlannedMap[]> {
     const tasks: MapSplit[][][] = [];
     for (const listed of await this.list()) {
-      const { name, input, files } = listed;
-      const splits = await input.getSplits(files, this.conf);
-      tasks.push(
-        this.intoTasks(name === undefined ? splits : splits.map((split) => ({ ...split, source: name })), listed),
-      );
+      tasks.push(this.intoTasks(await splitsOf(listed, this.conf), listed));
     }
     return tasks
       .flat()
@@ -105,4 +108,9 @@ export class JobInputs {
     }
     return tasks;
   }
+}
+
+async function splitsOf({ name, input, files }: ListedInput, conf: Configuration): Promise<MapSplit[]> {
+  const splits = await input.getSplits(files, conf);
+  return name === undefined ? splits : splits.map((split) => ({ ...split, source: name }));
 }

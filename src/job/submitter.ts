@@ -1,9 +1,11 @@
 // The client's path from a defined job to a running one, in the order of Hadoop's JobSubmitter, for any runner.
 import { hostname } from "node:os";
+import { HowdahError } from "../base/errors.js";
 import { warn } from "../base/log.js";
 import { checkProperties } from "../conf/check.js";
 import type { Configuration } from "../conf/configuration.js";
 import { jobProperties } from "../conf/properties/job.js";
+import { patternProperties } from "../conf/properties/patterns.js";
 import { configurationXml } from "../conf/xml-writer.js";
 import type { JobDefinition } from "../model/definition.js";
 import { JobStatus } from "../runners/job-status.js";
@@ -16,6 +18,7 @@ import type { JobInputs } from "./job-inputs.js";
 import { checkOutput } from "./output-check.js";
 import { checkSideFiles, type SideFile, stageSideFiles } from "./side-files.js";
 import { makeStagingArea, Staging } from "./staging.js";
+import { withWorkFolder } from "./work-folder.js";
 
 /** What a job would do. */
 export interface DryRun {
@@ -54,6 +57,9 @@ export class JobSubmitter {
       const bundle = await stageBundle(code, staging, tasksRunHere);
       const cache = await stageSideFiles(sideFiles, staging, tasksRunHere);
       const maps = await this.inputs.planMaps();
+      if (definition.totalOrder) {
+        this.record(patternProperties.cutPoints.name, await this.cutPoints(jobId, code, sideFiles, killed));
+      }
       await runner.writeSplits(staging.folder, maps);
       this.record("mapreduce.job.maps", String(maps.length));
       this.record("mapreduce.job.name", name);
@@ -97,10 +103,36 @@ export class JobSubmitter {
       ...(await inputs.files()).map(({ path }) => path),
     ]);
     await prepareOutputs(definition, conf);
+    if (definition.totalOrder && conf.read(jobProperties.reduces) === 0) {
+      throw new HowdahError("BAD_JOB", `totalOrder needs reducers. Set ${jobProperties.reduces.name} to 1 or more.`);
+    }
     const code = await codeOf(definition, conf);
     const name = conf.read(jobProperties.name) ?? definition.name ?? code.bundle.name;
     const sideFiles = await checkSideFiles(conf);
     return { name, code, sideFiles, outputPath, reduces: conf.read(jobProperties.reduces) };
+  }
+
+  /** Keys are sampled on this machine under any runner, so the sampler has a staging folder of its own here. */
+  private async cutPoints(
+    jobId: string,
+    code: JobCode,
+    files: readonly SideFile[],
+    killed: AbortSignal,
+  ): Promise<string> {
+    const { definition, conf, inputs } = this;
+    const { givenCutPoints, sampledCutPoints } = await import("./total-order.js");
+    const given = await givenCutPoints(definition, conf);
+    if (given !== undefined || conf.read(jobProperties.reduces) === 1) return given ?? "";
+    return withWorkFolder(async (folder) => {
+      const staging = await Staging.create(folder, jobId, conf, killed);
+      const bundle = { path: code.bundle.folder, main: MAIN_MODULE, ordinal: code.ordinal };
+      const cache = await stageSideFiles(files, staging, true);
+      return sampledCutPoints(
+        { jobId, definition, conf, stagingFolder: staging.folder, bundle, cache },
+        inputs,
+        killed,
+      );
+    });
   }
 
   private record(name: string, value: string): void {

@@ -40,10 +40,12 @@ export class TaskFailed extends Error {
 const LASTING = new Set([
   "BAD_COMBINER",
   "BAD_COMPARATOR",
+  "BAD_JOB",
   "BAD_OUTPUT_PATH",
   "BAD_PARTITION",
   "BAD_RECORD",
   "INVALID_TEXT",
+  "JOIN_SIDE_TOO_LARGE",
   "NOT_IN_CACHE",
   "OUT_OF_RANGE",
   "RECORD_TOO_LARGE",

@@ -8,6 +8,7 @@ import { hashFields } from "../model/types/composites.js";
 import { type DataType, isTuple } from "../model/types/data-type.js";
 import { asKeyType } from "../model/types/t.js";
 import type { KeyOrder } from "../shuffle/cursor.js";
+import { rangePartitioner } from "./cut-points.js";
 import type { Grouping } from "./groups.js";
 
 export class Keys {
@@ -19,10 +20,13 @@ export class Keys {
   readonly userPartition: ((key: unknown, value: unknown) => number) | undefined;
   private readonly reader = new ByteReader();
   private readonly hash: (key: ByteReader) => number;
+  private readonly rangeOf: Keys["partitionOf"] | undefined;
 
+  /** `cutPoints` are a total order's. Only `partitionOf` needs them. */
   constructor(
     { key, groupBy, sortComparator, groupingComparator, partitioner }: JobDefinition,
     readonly partitions: number,
+    cutPoints?: string,
   ) {
     const type = asKeyType(key);
     const grouped = isTuple(type) && groupBy !== undefined && groupBy < type.fields.length;
@@ -34,15 +38,17 @@ export class Keys {
       : { order: groupingComparator ? this.orderBy(groupingComparator, "groupingComparator") : this.order };
     // As in Hadoop, a job with one reducer never calls its partitioner.
     this.userPartition = partitioner && partitions > 1 ? checked(partitioner, partitions) : undefined;
+    this.rangeOf = cutPoints === undefined ? undefined : rangePartitioner(this, cutPoints);
   }
 
   decode(memory: Memory, start: number, end: number): unknown {
     return this.type.decode(this.reader.over(memory, start, end), true);
   }
 
-  /** Hadoop's HashPartitioner. */
+  /** Hadoop's HashPartitioner, or its TotalOrderPartitioner. */
   partitionOf(memory: Memory, start: number, end: number): number {
     if (this.partitions === 1) return 0;
+    if (this.rangeOf) return this.rangeOf(memory, start, end);
     return (this.hash(this.reader.over(memory, start, end)) & 0x7fffffff) % this.partitions;
   }
 

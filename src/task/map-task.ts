@@ -2,6 +2,7 @@
 import { MB } from "../base/display.js";
 import { spillCompressor } from "../compression/index.js";
 import { jobProperties } from "../conf/properties/job.js";
+import { patternProperties } from "../conf/properties/patterns.js";
 import type { Run } from "../shuffle/run.js";
 import type { Attempt } from "./attempt.js";
 import { BadRecords, Effects } from "./bad-records.js";
@@ -29,7 +30,8 @@ export async function runMap(attempt: Attempt, work: MapWork, files: OutputFiles
     return [];
   }
 
-  const keys = new Keys(definition, reduces);
+  const cutPoints = definition.totalOrder ? (conf.read(patternProperties.cutPoints) ?? "") : undefined;
+  const keys = new Keys(definition, reduces, cutPoints);
   const combiner = definition.combiner && new Combiner(attempt, keys, definition.combiner);
   const budget = conf.read(jobProperties.sortMegabytes) * MB;
   // A table would reorder the values of keys that differ in their bytes but are equal to a comparator.

@@ -39,6 +39,10 @@ export async function runAttempt(job: TaskJob, spec: AttemptSpec, reporter: Repo
 
 async function work(attempt: Attempt): Promise<AttemptResult> {
   const { job, spec, counters } = attempt;
+  if (spec.work.kind === "map" && spec.work.sample) {
+    const cutPoints = await (await import("./key-sample.js")).sampleCutPoints(attempt, spec.work.splits);
+    return { counters: counters.toJSON(), files: [], runs: [], hotKeys: [], cutPoints };
+  }
   const files = new OutputFiles(attempt, await prepareOutputs(job.definition, job.conf));
   const resourcesBefore = pendingResources();
   for (const name of ALWAYS_REPORTED[spec.work.kind]) counters.task(name);

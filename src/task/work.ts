@@ -13,6 +13,8 @@ export interface MapWork {
   readonly kind: "map";
   /** More than one if small files are packed. */
   readonly splits: readonly MapSplit[];
+  /** Only samples the splits' keys, to choose the cut points of a total order. */
+  readonly sample?: boolean;
 }
 
 export interface ReduceWork {
@@ -46,4 +48,6 @@ export interface AttemptResult {
   readonly runs: readonly Run[];
   /** A reduce's largest groups, largest first. */
   readonly hotKeys: readonly HotKey[];
+  /** All that a sample gives. */
+  readonly cutPoints?: string;
 }

@@ -7,6 +7,7 @@ import { historyProperties } from "./history.js";
 import { inputProperties } from "./input.js";
 import { jobProperties } from "./job.js";
 import { outputProperties } from "./output.js";
+import { patternProperties } from "./patterns.js";
 import { streamingProperties } from "./streaming.js";
 import { yarnProperties } from "./yarn.js";
 
@@ -16,6 +17,7 @@ export const propertyTables: Record<string, Record<string, Property<unknown>>> =
   "Jobs and tasks": jobProperties,
   Input: inputProperties,
   Output: outputProperties,
+  "Total order and joins": patternProperties,
   Compression: compressionProperties,
   HDFS: hdfsProperties,
   YARN: yarnProperties,

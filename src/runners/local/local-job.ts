@@ -17,12 +17,9 @@ import { type JobState, JobStatus } from "../job-status.js";
 import { PendingOutput } from "../pending-output.js";
 import { inputBytes, type JobPlan } from "../plan.js";
 import type { RunningJob } from "../runner.js";
-import { inlineExecutor, ThreadExecutor } from "../threads/executor.js";
-import { localizeCache } from "./localize-cache.js";
+import { localPool } from "./local-pool.js";
 import { Phase } from "./phase.js";
-import { Pool } from "./pool.js";
 import { runTask, type TaskSetting } from "./tasks.js";
-import { workerCount } from "./worker-count.js";
 
 /** Up to this much input, what tasks print is shown as it happens. */
 const ECHO_INPUT_BYTES = 16 * MB;
@@ -83,7 +80,7 @@ export class LocalJob implements RunningJob {
 
   private async setUp(): Promise<TaskSetting> {
     const { plan, cleanUps } = this;
-    const { conf, bundle } = plan;
+    const { conf } = plan;
     cleanUps.push(() => remove([plan.stagingFolder]));
 
     const configured = conf.read(jobProperties.scratchFolders);
@@ -96,18 +93,7 @@ export class LocalJob implements RunningJob {
     const output = await PendingOutput.create(plan.outputPath, plan.jobId, scratchFolders[0]!, conf);
     cleanUps.push(() => output.remove());
 
-    const cache = await localizeCache(plan);
-    const spec = { module: join(bundle.path, bundle.main), ordinal: bundle.ordinal, conf: conf.snapshot(), cache };
-    const job = { definition: plan.definition, conf, cache };
-    const { timeout, heapMegabytes } = jobProperties;
-    const limits = {
-      timeout: conf.read(timeout),
-      heapMegabytes: conf.read(heapMegabytes),
-      heapProperty: heapMegabytes.name,
-    };
-    const pool = conf.read(jobProperties.inline)
-      ? new Pool(1, () => inlineExecutor(job))
-      : new Pool(workerCount(conf), () => new ThreadExecutor(spec, limits, (error) => this.ending.abort(error)));
+    const pool = await localPool(plan, (error) => this.ending.abort(error));
     cleanUps.push(() => pool.close());
 
     return {
