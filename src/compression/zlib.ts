@@ -5,6 +5,7 @@ import { errorCode } from "../base/errors.js";
 import { Damage, type LoadedCodec } from "./codec.js";
 
 const OUTPUT_CHUNK_BYTES = 256 * KB;
+const SHORT_BYTES = 512;
 
 export const gzip = zlibCodec(zlib.gzipSync, zlib.gunzipSync, zlib.createGunzip);
 export const deflate = zlibCodec(zlib.deflateSync, zlib.inflateSync, zlib.createInflate);
@@ -14,10 +15,10 @@ type CreateInflater = (options: zlib.ZlibOptions) => zlib.Gunzip;
 
 function zlibCodec(compress: OneShot, decompress: OneShot, createInflater: CreateInflater): LoadedCodec {
   return {
-    compress: (bytes) => compress(bytes, {}),
+    compress: (bytes) => compress(bytes, { ...stateFor(bytes), chunkSize: chunkFor(bytes.length) }),
     decompress(bytes, limit) {
       try {
-        return decompress(bytes, { maxOutputLength: Math.max(limit, 1) });
+        return decompress(bytes, { maxOutputLength: Math.max(limit, 1), chunkSize: chunkFor(bytes.length * 3) });
       } catch (error) {
         throw errorCode(error) === "ERR_BUFFER_TOO_LARGE" ? Damage.pastRecordLimit(limit) : asDamage(error);
       }
@@ -37,6 +38,15 @@ function zlibCodec(compress: OneShot, decompress: OneShot, createInflater: Creat
       }
     },
   };
+}
+
+/** Node sets up zlib afresh for each call, which for one short record costs more than the work. */
+function stateFor(bytes: Uint8Array): zlib.ZlibOptions {
+  return bytes.length < SHORT_BYTES ? { windowBits: 10, memLevel: 3 } : {};
+}
+
+function chunkFor(expectedLength: number): number {
+  return Math.min(expectedLength + zlib.constants.Z_MIN_CHUNK, OUTPUT_CHUNK_BYTES);
 }
 
 /** Inflates `first` and then `source` until the inflater stops. Returns the bytes that it left, which Node would drop. */

@@ -1,7 +1,9 @@
-// Zstandard, on @hpcc-js/wasm-zstd, whose WebAssembly is inline.
+// Zstandard. @bokuweb/zstd-wasm encodes three times as fast as @hpcc-js/wasm-zstd, but only the second decodes a stream.
+// The first reads zstd.wasm from `__dirname`, so a bundle needs that beside it.
 //
-// Its streaming decoder reports a fault as "no output", and loses what does not fit the output it is given.
+// The decoder reports a fault as "no output", and loses what does not fit the output it is given.
 // So frames (RFC 8878) are walked here and fed to it a block at a time: a block makes at most 128 KB.
+import encoder from "@bokuweb/zstd-wasm";
 import { Zstd } from "@hpcc-js/wasm-zstd";
 import { formatBytes, KB, MB } from "../base/display.js";
 import { Damage, type LoadedCodec } from "./codec.js";
@@ -12,6 +14,7 @@ const SKIPPABLE_MAGIC = 0x184d2a50;
 const MAX_BLOCK_BYTES = 128 * KB;
 const MAX_WINDOW_BYTES = 128 * MB;
 const RLE_BLOCK = 1;
+const LEVEL = 3;
 
 /** A whole frame of one byte. It decodes only if the frame before it ended well, checksum included. */
 const PROBE = Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0x20, 1, 0x09, 0, 0, 0x21);
@@ -27,7 +30,7 @@ interface ZstdModule {
 }
 
 export async function loadZstd(): Promise<LoadedCodec> {
-  const library = await Zstd.load();
+  const [library] = await Promise.all([Zstd.load(), encoder.init()]);
   const module = (library as unknown as { _mainModule: { _module: ZstdModule } })._mainModule._module;
   const room = 2 * MAX_BLOCK_BYTES;
   const from = module._malloc(room);
@@ -52,7 +55,7 @@ export async function loadZstd(): Promise<LoadedCodec> {
     }
   }
 
-  return { compress: (bytes) => library.compress(bytes), ...decompressing(readFrames) };
+  return { compress: (bytes) => encoder.compress(bytes, LEVEL), ...decompressing(readFrames) };
 }
 
 function* readFrame(input: ParserInput, decode: (bytes: Uint8Array) => Buffer): Parsing<Buffer> {
