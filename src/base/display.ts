@@ -20,8 +20,12 @@ export function formatDuration(milliseconds: number): string {
 }
 
 /** Groups digits by hand, because the first use of Intl costs a short job a tenth of its time. */
-export function formatCount(count: number): string {
+export function formatCount(count: number | string): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function formatPercent(fraction: number): string {
+  return `${Math.round(100 * fraction)}%`;
 }
 
 export function plural(count: number, noun: string): string {

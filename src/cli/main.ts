@@ -11,9 +11,10 @@ import { describeFailure, formatFailure } from "../task/failure.js";
 import { addBundleCommand } from "./bundle-command.js";
 import { addConfCommand } from "./conf-command.js";
 import { addFsCommand } from "./fs-command.js";
+import { addJobCommand } from "./job-command.js";
 import { addRunCommands } from "./run-command.js";
 
-const COMMANDS = [addRunCommands, addBundleCommand, addConfCommand, addFsCommand];
+const COMMANDS = [addRunCommands, addBundleCommand, addConfCommand, addFsCommand, addJobCommand];
 
 async function main(args: readonly string[]): Promise<void> {
   const conf = new Configuration();

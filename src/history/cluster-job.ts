@@ -1,12 +1,14 @@
 // Stores a job that ran on a cluster in this machine's history, so that it is shown and advised like a local one.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { Configuration } from "../conf/configuration.js";
 import { historyProperties } from "../conf/properties/history.js";
-import { detailsText } from "./details.js";
+import { detailsLine } from "./details.js";
 import { parseJhist } from "./jhist-reader.js";
+import { type JobFolder, PRIVATE } from "./layout.js";
 import type { Details } from "./model.js";
 import { newEntry, warnOfUnwrittenHistory } from "./new-entry.js";
+import { saveProfile } from "./profile-files.js";
 import { saveSummary } from "./saved-summary.js";
 
 /** What a finished job left on the cluster. */
@@ -23,23 +25,22 @@ export interface ClusterJobFiles {
 
 /** Never throws. */
 export function storeClusterJob(conf: Configuration, jobId: string, files: ClusterJobFiles): void {
-  if (!conf.read(historyProperties.enabled)) return;
+  let folder: JobFolder | undefined;
   try {
-    const job = parseJhist(files.jhist, `The history of ${jobId}`);
-    const folder = newEntry(conf, jobId, job.startTime);
-    writeFileSync(folder.jhist, files.jhist);
-    writeFileSync(folder.details, detailsText(files.details));
-    writeEach(folder.logs, files.logs ?? {}, ".log");
-    writeEach(folder.profiles, files.profiles ?? {}, ".cpuprofile");
-    saveSummary(folder, job);
+    if (conf.read(historyProperties.enabled)) folder = writeEntry(conf, jobId, files);
   } catch (error) {
     warnOfUnwrittenHistory(error);
   }
+  for (const [attemptId, text] of Object.entries(files.profiles ?? {})) saveProfile(conf, folder, attemptId, text);
 }
 
-function writeEach(folder: string, texts: Readonly<Record<string, string>>, extension: string): void {
-  for (const [attemptId, text] of Object.entries(texts)) {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, basename(attemptId) + extension), text);
-  }
+function writeEntry(conf: Configuration, jobId: string, { jhist, details, logs = {} }: ClusterJobFiles): JobFolder {
+  const job = parseJhist(jhist, `The history of ${jobId}`);
+  const folder = newEntry(conf, jobId, job.startTime);
+  writeFileSync(folder.jhist, jhist, PRIVATE);
+  writeFileSync(folder.details, details.map(detailsLine).join(""), PRIVATE);
+  mkdirSync(folder.logs, { mode: 0o700 });
+  for (const [attemptId, text] of Object.entries(logs)) writeFileSync(folder.log(basename(attemptId)), text, PRIVATE);
+  saveSummary(folder, job);
+  return folder;
 }

@@ -2,8 +2,8 @@
 import type { Details, JobHistory } from "./model.js";
 import { causeOfFailure } from "./replay.js";
 
-export function detailsText(details: readonly Details[]): string {
-  return details.map((line) => `${JSON.stringify(line)}\n`).join("");
+export function detailsLine(details: Details): string {
+  return `${JSON.stringify(details)}\n`;
 }
 
 /** As far as the text can be read. */

@@ -9,6 +9,8 @@ import { historyProperties } from "../conf/properties/history.js";
 import { isLocal, qualify } from "../fs/path.js";
 
 export const JOB_ID = /^job_(?:local)?\d+_\d+$/;
+/** For every file of a job's history. */
+export const PRIVATE = { mode: 0o600 };
 const HOUR = /^\d{4}-\d\d-\d\dT\d\d$/;
 
 /** A cluster's site files name its history server's folder, which is no place for this machine's history. */
@@ -63,6 +65,10 @@ export class JobFolder {
     return `${this.path}/logs`;
   }
 
+  log(attemptId: string): string {
+    return `${this.logs}/${attemptId}.log`;
+  }
+
   /** Holds `<attempt ID>.cpuprofile`. */
   get profiles(): string {
     return `${this.path}/profiles`;
@@ -79,7 +85,7 @@ export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch (error) {
-    if (errorCode(error) === "ENOENT") return [];
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return [];
     throw error;
   }
 }

@@ -75,12 +75,13 @@ export interface JobDetails {
   workers?: number;
   /** Of all threads, in milliseconds, for a local job. A cluster counts CPU_MILLISECONDS instead. */
   cpuTime?: number;
-  hasCombiner?: boolean;
+  /** "unfit": it has none, and its reducer takes groups of several keys, which a combiner cannot. */
+  combiner?: "present" | "none" | "unfit";
 }
 
 export interface TaskDetails {
-  /** What a map reads: the first of its files, and how many pieces of files and bytes in all. */
-  input?: { path: string; splits: number; bytes: number };
+  /** What a map reads: the first of its files, and how many bytes in all. */
+  input?: { path: string; bytes: number; isWholeFile: boolean };
 }
 
 export interface AttemptDetails {

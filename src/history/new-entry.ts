@@ -7,7 +7,7 @@ import type { Configuration } from "../conf/configuration.js";
 import { historyProperties } from "../conf/properties/history.js";
 import { maskSecrets } from "../conf/secrets.js";
 import { cleanHistory } from "./cleaner.js";
-import { historyFolder, hourOf, JobFolder } from "./layout.js";
+import { historyFolder, hourOf, JobFolder, PRIVATE } from "./layout.js";
 import type { ConfigurationEntry } from "./model.js";
 
 /** Makes the job's folder, which only this user can enter, and saves its configuration there. */
@@ -17,7 +17,7 @@ export function newEntry(conf: Configuration, jobId: string, startTime: number):
   const folder = JobFolder.in(hour, jobId);
   mkdirSync(hour, { recursive: true, mode: 0o700 });
   mkdirSync(folder.path, { mode: 0o700 });
-  writeFileSync(folder.configuration, JSON.stringify(configurationEntries(conf)));
+  writeFileSync(folder.configuration, JSON.stringify(configurationEntries(conf)), PRIVATE);
   try {
     cleanHistory(history, conf.read(historyProperties.maxAge));
   } catch (error) {

@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { hasEnded, type ProcessIdentity } from "../base/process-identity.js";
 import { Fields } from "./fields.js";
-import type { JobFolder } from "./layout.js";
+import { type JobFolder, PRIVATE } from "./layout.js";
 import { isOver, type JobSummary } from "./model.js";
 
 interface SavedSummary extends JobSummary {
@@ -17,7 +17,7 @@ export function summaryOf(job: JobSummary): JobSummary {
 }
 
 export function saveSummary(folder: JobFolder, summary: JobSummary, owner?: ProcessIdentity): void {
-  writeFileSync(folder.summaryDraft, JSON.stringify({ ...summaryOf(summary), owner } satisfies SavedSummary));
+  writeFileSync(folder.summaryDraft, JSON.stringify({ ...summaryOf(summary), owner } satisfies SavedSummary), PRIVATE);
   renameSync(folder.summaryDraft, folder.summary);
 }
 

@@ -5,6 +5,7 @@ import { basename, join, sep } from "node:path";
 import { preview } from "../base/display.js";
 import { errorMessage, HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
+import { advise } from "./advice/advise.js";
 import { addDetails, parseDetails, settleUnfinished } from "./details.js";
 import { isLocalId } from "./jhist-ids.js";
 import { parseJhist } from "./jhist-reader.js";
@@ -51,7 +52,7 @@ export class HistoryStore {
     const configuration = parseConfiguration(String(this.read(folder.configuration)));
     const logs = attemptsIn(folder.logs, ".log");
     const profiles = attemptsIn(folder.profiles, ".cpuprofile");
-    return { ...job, configuration, logs, profiles, advice: [] };
+    return { ...job, configuration, logs, profiles, advice: advise(job, configuration) };
   }
 
   /** What an attempt printed; undefined if nothing. */

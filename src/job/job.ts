@@ -141,7 +141,7 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
       stopShowing?.();
       active.delete(this);
     });
-    if (verbose) printSummary(status, this.conf);
+    if (verbose) await printSummary(status, this.conf);
     return status.state === "SUCCEEDED";
   }
 

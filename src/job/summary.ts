@@ -1,7 +1,9 @@
 // The few lines that are printed when a job ends.
 import { formatBytes, formatCount, formatDuration, plural } from "../base/display.js";
-import { printMessage } from "../base/log.js";
+import { errorMessage } from "../base/errors.js";
+import { printMessage, warn } from "../base/log.js";
 import type { Configuration } from "../conf/configuration.js";
+import { historyProperties } from "../conf/properties/history.js";
 import { outputProperties } from "../conf/properties/output.js";
 import { CounterGroup, isBuiltInGroup, type TaskCounter } from "../model/counters.js";
 import type { JobStatus } from "../runners/job-status.js";
@@ -9,12 +11,28 @@ import { BAD_RECORDS } from "../task/bad-records.js";
 import { formatFailure } from "../task/failure.js";
 import { oneLine } from "./progress-display.js";
 
-export function printSummary(status: JobStatus, conf: Configuration): void {
+export async function printSummary(status: JobStatus, conf: Configuration): Promise<void> {
   const { state, failure, startTime, finishTime = Date.now() } = status;
   const took = formatDuration(finishTime - startTime);
   if (state === "KILLED") printMessage(`The job was killed after ${took}.\n`);
   else if (state === "SUCCEEDED") printMessage(`Done in ${took}\n${facts(status, conf)}`);
   else printMessage(`error: ${failure ? formatFailure(failure) : "The job failed."}\n`);
+
+  const mayHaveAdvice = state === "SUCCEEDED" && finishTime - startTime >= conf.read(historyProperties.adviceAfter);
+  if (!mayHaveAdvice && !conf.read(historyProperties.profile)) return;
+  await printTuning(status.jobId, conf).catch((error) =>
+    warn(`The job's history cannot be read: ${errorMessage(error)}`),
+  );
+}
+
+/** Loaded on use, so that a short job does not pay for it. */
+async function printTuning(jobId: string, conf: Configuration): Promise<void> {
+  const [{ HistoryStore }, { tuningSummary }] = await Promise.all([
+    import("../history/store.js"),
+    import("./tuning-summary.js"),
+  ]);
+  const store = HistoryStore.of(conf);
+  if (store.summary(jobId)) printMessage(tuningSummary(store, store.load(jobId)));
 }
 
 function facts({ counters, reduce }: JobStatus, conf: Configuration): string {

@@ -7,11 +7,15 @@ import { describeFailure, type Failure } from "./failure.js";
 import { runMap } from "./map-task.js";
 import { OutputFiles } from "./output-files.js";
 import { prepareOutputs } from "./outputs.js";
+import { isProfiled } from "./profiled.js";
 import { runReduce } from "./reduce-task.js";
 import type { TaskJob } from "./task-job.js";
 import type { AttemptResult, AttemptSpec } from "./work.js";
 
-export type Outcome = { readonly result: AttemptResult } | { readonly failure: Failure };
+export type Outcome = ({ readonly result: AttemptResult } | { readonly failure: Failure }) & {
+  /** The text of a .cpuprofile, if the attempt was profiled. */
+  readonly profile?: string;
+};
 
 /** How long an attempt waits for timers and I/O that its code started and did not await. */
 const STRAGGLER_WAIT_MS = 1000;
@@ -23,6 +27,12 @@ const ALWAYS_REPORTED: Record<"map" | "reduce", readonly TaskCounter[]> = {
 
 /** Never rejects. After a failure, user code may still be running, so the thread should not be used again. */
 export async function runAttempt(job: TaskJob, spec: AttemptSpec, reporter: Reporter): Promise<Outcome> {
+  if (!isProfiled(job.conf, spec.attemptId)) return runGuarded(job, spec, reporter);
+  const { withProfile } = await import("./profiler.js");
+  return withProfile(() => runGuarded(job, spec, reporter));
+}
+
+async function runGuarded(job: TaskJob, spec: AttemptSpec, reporter: Reporter): Promise<Outcome> {
   const attempt = new Attempt(job, spec, reporter);
   const guard = guardProcess(attempt);
   attempt.pulse.beat();

@@ -1,5 +1,11 @@
 // The properties of job history, profiles and advice.
-import { booleanProperty, durationProperty, optionalStringProperty, rangesProperty } from "../property.js";
+import {
+  booleanProperty,
+  durationProperty,
+  optionalStringProperty,
+  rangesProperty,
+  stringProperty,
+} from "../property.js";
 
 export const historyProperties = {
   folder: optionalStringProperty(
@@ -12,6 +18,7 @@ export const historyProperties = {
   profile: booleanProperty("mapreduce.task.profile", false, "Whether some tasks are profiled."),
   profiledMaps: rangesProperty("mapreduce.task.profile.maps", "0-2", "The numbers of the maps to profile."),
   profiledReduces: rangesProperty("mapreduce.task.profile.reduces", "0-2", "The numbers of the reduces to profile."),
+  profileFolder: stringProperty("howdah.profile.dir", ".", "The local folder that gets a copy of each profile."),
   adviceAfter: durationProperty(
     "howdah.advice.min.time",
     "3s",

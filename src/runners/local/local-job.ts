@@ -8,6 +8,8 @@ import { errorMessage } from "../../base/errors.js";
 import { warn } from "../../base/log.js";
 import { jobProperties } from "../../conf/properties/job.js";
 import { ownedFolder, temporaryRoot } from "../../fs/scratch.js";
+import type { JobSummary } from "../../history/model.js";
+import { JobRecorder } from "../../history/recorder.js";
 import { Counters } from "../../model/counters.js";
 import { type Run, segmentsOf, totalBytes } from "../../shuffle/run.js";
 import { checkBadRecords } from "../../task/bad-records.js";
@@ -16,6 +18,7 @@ import type { AttemptResult, AttemptSpec } from "../../task/work.js";
 import { type JobState, JobStatus } from "../job-status.js";
 import { PendingOutput } from "../pending-output.js";
 import { inputBytes, type JobPlan } from "../plan.js";
+import { detailsOfPlan } from "../plan-details.js";
 import type { RunningJob } from "../runner.js";
 import { localPool } from "./local-pool.js";
 import { Phase } from "./phase.js";
@@ -35,6 +38,7 @@ export class LocalJob implements RunningJob {
   private readonly ending = new AbortController();
   /** Undone in reverse order, however the job ends. */
   private readonly cleanUps: (() => Promise<void>)[] = [];
+  private readonly recorder: JobRecorder;
   private readonly ended: Promise<JobStatus>;
   private end: { state: JobState; finishTime: number; failure?: Failure } | undefined;
   private note: string | undefined;
@@ -43,6 +47,8 @@ export class LocalJob implements RunningJob {
     this.maps = new Phase(plan.maps.map(inputBytes));
     this.reduces = new Phase(new Array<number>(plan.reduces).fill(0));
     setMaxListeners(0, this.ending.signal);
+    const live = { summary: () => this.summary(), kill: () => this.ending.abort(KILLED) };
+    this.recorder = new JobRecorder(plan.conf, live, detailsOfPlan(plan));
     this.ended = this.runToEnd();
   }
 
@@ -63,6 +69,10 @@ export class LocalJob implements RunningJob {
     await this.ended;
   }
 
+  private summary(): JobSummary {
+    return { ...this.status(), user: this.plan.user, runner: "local" };
+  }
+
   private async runToEnd(): Promise<JobStatus> {
     let end: { state: JobState; failure?: Failure } = { state: "SUCCEEDED" };
     try {
@@ -71,10 +81,12 @@ export class LocalJob implements RunningJob {
       const failure = error instanceof TaskFailed ? error.failure : describeFailure(error);
       end = error === KILLED ? { state: "KILLED" } : { state: "FAILED", failure };
     }
+    this.recorder.killOpenAttempts();
     for (const cleanUp of this.cleanUps.reverse()) {
       await cleanUp().catch((error) => warn(`Could not clean up after the job: ${errorMessage(error)}`));
     }
     this.end = { ...end, finishTime: Date.now() };
+    this.recorder.jobEnded(this.counters.toJSON(), end.failure);
     return this.status();
   }
 
@@ -95,13 +107,15 @@ export class LocalJob implements RunningJob {
 
     const pool = await localPool(plan, (error) => this.ending.abort(error));
     cleanUps.push(() => pool.close());
+    this.recorder.addDetails({ id: plan.jobId, workers: pool.size });
 
     return {
       plan,
       pool,
       output,
       scratchFolders,
-      logFolder: join(plan.stagingFolder, "logs"),
+      recorder: this.recorder,
+      logFolder: this.recorder.folder?.logs ?? join(plan.stagingFolder, "logs"),
       echoLogs: plan.maps.reduce((total, map) => total + inputBytes(map), 0) <= ECHO_INPUT_BYTES,
       counters: this.counters,
       signal: this.ending.signal,
@@ -121,9 +135,8 @@ export class LocalJob implements RunningJob {
     const runs = runsInInputOrder.flat();
     const sizes = Array.from({ length: reduces }, (_, partition) => totalBytes(segmentsOf(runs, partition)));
     this.reduces = new Phase(sizes);
-    await mapInParallel(sizes, setting.pool.size, async (bytes, partition) => {
+    await mapInParallel(sizes, setting.pool.size, async (_, partition) => {
       await this.task(setting, this.reduces, partition, { kind: "reduce", segments: segmentsOf(runs, partition) });
-      this.counters.task("REDUCE_SHUFFLE_BYTES").increment(bytes);
     });
 
     await Promise.all([setting.pool.close(), remove(runs.map(({ path }) => path)), setting.output.seal()]);

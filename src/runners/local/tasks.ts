@@ -2,10 +2,14 @@
 import { join } from "node:path";
 import { jobProperties } from "../../conf/properties/job.js";
 import { removeFolder } from "../../fs/scratch.js";
+import { saveProfile } from "../../history/profile-files.js";
+import type { JobRecorder } from "../../history/recorder.js";
 import { CounterGroup, type Counters } from "../../model/counters.js";
-import { formatAttemptId, parseJobId } from "../../model/ids.js";
+import { formatAttemptId, parseAttemptId, parseJobId } from "../../model/ids.js";
+import { totalBytes } from "../../shuffle/run.js";
 import { logTail } from "../../task/attempt-log.js";
 import { isWorthRetrying, TaskFailed } from "../../task/failure.js";
+import { isProfiled } from "../../task/profiled.js";
 import type { Outcome } from "../../task/run-attempt.js";
 import type { AttemptResult, AttemptSpec } from "../../task/work.js";
 import type { PendingOutput } from "../pending-output.js";
@@ -20,6 +24,7 @@ export interface TaskSetting {
   readonly pool: Pool;
   readonly output: PendingOutput;
   readonly scratchFolders: readonly string[];
+  readonly recorder: JobRecorder;
   readonly logFolder: string;
   readonly echoLogs: boolean;
   readonly counters: Counters;
@@ -39,7 +44,7 @@ export async function runTask(
   taskNumber: number,
   work: AttemptSpec["work"],
 ): Promise<AttemptResult> {
-  const { plan, output, scratchFolders, counters } = setting;
+  const { plan, output, scratchFolders, counters, recorder } = setting;
   const { taskType, plural, attempts } = KINDS[work.kind];
   for (let attemptNumber = 0; ; attemptNumber++) {
     const attemptId = formatAttemptId({ ...parseJobId(plan.jobId), taskType, taskNumber, attemptNumber });
@@ -49,45 +54,55 @@ export async function runTask(
 
     counters.counter(CounterGroup.job, `TOTAL_LAUNCHED_${plural}`).increment();
     const outcome = await attempt(setting, spec, logFile, (progress) => phase.track(taskNumber, progress));
+    if (outcome.profile) saveProfile(plan.conf, recorder.folder, attemptId, outcome.profile);
     if ("result" in outcome) {
-      await output.adopt(spec.outputFolder, outcome.result.files);
-      counters.add(outcome.result.counters);
+      const { result } = outcome;
+      await output.adopt(spec.outputFolder, result.files);
+      if (work.kind === "reduce") result.counters[CounterGroup.task]!.REDUCE_SHUFFLE_BYTES = totalBytes(work.segments);
+      counters.add(result.counters);
       phase.complete(taskNumber);
-      return outcome.result;
+      recorder.attemptSucceeded(attemptId, result);
+      return result;
     }
 
     const { failure } = outcome;
     counters.counter(CounterGroup.job, `NUM_FAILED_${plural}`).increment();
-    if (attemptNumber + 1 >= plan.conf.read(attempts) || !isWorthRetrying(failure)) {
-      throw new TaskFailed({ ...failure, log: setting.echoLogs ? undefined : logTail(logFile) });
-    }
+    const isLast = attemptNumber + 1 >= plan.conf.read(attempts) || !isWorthRetrying(failure);
+    recorder.attemptFailed(attemptId, failure, isLast);
+    if (isLast) throw new TaskFailed({ ...failure, log: setting.echoLogs ? undefined : logTail(logFile) });
     removeFolder(spec.scratchFolder);
     removeFolder(spec.outputFolder);
   }
 }
 
 async function attempt(
-  { plan, pool, echoLogs, signal, onStatus }: TaskSetting,
+  { plan, pool, recorder, echoLogs, signal, onStatus }: TaskSetting,
   spec: AttemptSpec,
   logFile: string,
   track: (progress: () => number) => void,
 ): Promise<Outcome> {
   const { work } = spec;
-  const ranges = work.kind === "reduce" ? await planRanges(plan, work.segments, pool.size) : [{}];
+  // A profile is of one thread.
+  const mayShare = work.kind === "reduce" && !isProfiled(plan.conf, spec.attemptId);
+  const ranges = mayShare ? await planRanges(plan, work.segments, pool.size) : [{}];
   const running = new Set<() => number>();
   let piecesDone = 0;
   track(() => [...running].reduce((done, progress) => done + progress(), piecesDone) / ranges.length);
 
   async function runPiece(piece: AttemptSpec, pieceSignal: AbortSignal): Promise<Outcome> {
     let progress = (): number => 0;
+    let recordEnd = (): void => {};
     const watcher = {
-      started(_worker: number, read: () => number): void {
+      started(worker: number, read: () => number): void {
+        recordEnd = recorder.workStarted(parseAttemptId(spec.attemptId), worker);
         progress = read;
         running.add(read);
       },
       status: onStatus,
     };
-    const outcome = await pool.run({ spec: piece, logFile, echo: echoLogs }, watcher, pieceSignal);
+    const outcome = await pool
+      .run({ spec: piece, logFile, echo: echoLogs }, watcher, pieceSignal)
+      .finally(() => recordEnd());
     running.delete(progress);
     if ("result" in outcome) piecesDone++;
     return outcome;

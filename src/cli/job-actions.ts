@@ -1,0 +1,85 @@
+// What each `howdah job` command does: finds who knows the job, asks, and prints the answer.
+import { existsSync } from "node:fs";
+import { preview } from "../base/display.js";
+import { HowdahError, UsageError } from "../base/errors.js";
+import { printMessage, warn } from "../base/log.js";
+import type { Configuration } from "../conf/configuration.js";
+import { JOB_ID } from "../history/layout.js";
+import { isOver, type JobReport, type StoredJob } from "../history/model.js";
+import { summaryOf } from "../history/saved-summary.js";
+import { HistoryStore, loadJhist } from "../history/store.js";
+import { tuningSummary } from "../job/tuning-summary.js";
+import type { AttemptLog, JobClient } from "../runners/job-client.js";
+import { localJobs } from "../runners/local/local-jobs.js";
+import { countersText, listText, statusText } from "./job-text.js";
+
+export class JobActions {
+  private readonly store: HistoryStore;
+
+  constructor(
+    conf: Configuration,
+    private readonly asJson: boolean,
+  ) {
+    this.store = HistoryStore.of(conf);
+  }
+
+  async list(): Promise<void> {
+    const jobs = this.store.list();
+    if (jobs.length === 0 && !this.asJson) printMessage(`There are no jobs in ${this.store.folder}.\n`);
+    else this.print(jobs, () => listText(jobs));
+  }
+
+  async status(target: string): Promise<void> {
+    const job = await this.report(target);
+    const { failure } = job;
+    const stored = "advice" in job ? job : undefined;
+    const answer = { ...summaryOf(job), failure, damage: stored?.damage, advice: stored?.advice ?? [] };
+    this.print(answer, () => statusText(job) + (stored ? tuningSummary(this.store, stored) : ""));
+  }
+
+  async counters(target: string): Promise<void> {
+    const { counters } = await this.report(target);
+    this.print(counters, () => countersText(counters));
+  }
+
+  async logs(jobId: string, attemptId: string | undefined): Promise<void> {
+    const logs: AttemptLog[] = [];
+    let count = 0;
+    for await (const log of this.clientFor(jobId).logs(jobId, attemptId)) {
+      count++;
+      if (this.asJson) logs.push(log);
+      else process.stdout.write(attemptId ? log.text : `==> ${log.source} <==\n${log.text.replace(/\n?$/, "\n")}`);
+    }
+    if (this.asJson) this.print(logs, () => "");
+    else if (count === 0) printMessage(`${attemptId ?? jobId} printed nothing.\n`);
+  }
+
+  async kill(jobId: string): Promise<void> {
+    const client = this.clientFor(jobId);
+    await client.kill(jobId);
+    const job = summaryOf(await client.report(jobId));
+    if (job.state !== "KILLED" && isOver(job.state)) {
+      throw new HowdahError("JOB_STATE", `${jobId} is not running, so there is nothing to kill. It is ${job.state}.`);
+    }
+    this.print(job, () => `Killed ${jobId}\n`);
+  }
+
+  private async report(target: string): Promise<JobReport | StoredJob> {
+    const isFile = target.endsWith(".jhist") && existsSync(target);
+    const job = isFile ? loadJhist(target) : await this.clientFor(target).report(target);
+    if ("damage" in job && job.damage) warn(`${job.damage} What came before is shown.`);
+    return job;
+  }
+
+  private clientFor(jobId: string): JobClient {
+    if (this.store.summary(jobId)) return localJobs(this.store);
+    if (!JOB_ID.test(jobId)) {
+      throw new UsageError(`${preview(jobId)} is not a job's ID or a .jhist file. \`howdah job list\` gives the IDs.`);
+    }
+    throw this.store.noSuchJob(jobId);
+  }
+
+  private print(answer: unknown, text: () => string): void {
+    process.stdout.write(this.asJson ? `${JSON.stringify(answer, null, 2)}\n` : text());
+  }
+}

@@ -1,0 +1,97 @@
+// The figures of a finished job that advice is drawn from.
+import type { Configuration } from "../../conf/configuration.js";
+import { historyProperties } from "../../conf/properties/history.js";
+import { CounterGroup, type TaskCounter } from "../../model/counters.js";
+import {
+  type AttemptHistory,
+  counterValue,
+  type JobHistory,
+  type Span,
+  successfulAttempt,
+  type TaskHistory,
+} from "../model.js";
+
+/** A task, by the attempt that counted. */
+export interface DoneTask extends Pick<TaskHistory, "taskId" | "input"> {
+  readonly attempt: AttemptHistory;
+  readonly time: number;
+  count(name: TaskCounter): number;
+}
+
+export class PhaseFacts {
+  readonly tasks: DoneTask[];
+  /** From the first start to the last end. */
+  readonly time: number;
+
+  constructor(
+    job: JobHistory,
+    kind: TaskHistory["kind"],
+    private readonly minTime: number,
+  ) {
+    this.tasks = job.tasks.flatMap((task) => {
+      const attempt = task.kind === kind && successfulAttempt(task);
+      if (!attempt) return [];
+      const count = (name: TaskCounter): number => counterValue(attempt.counters, CounterGroup.task, name);
+      return { taskId: task.taskId, input: task.input, attempt, time: lengthOf(attempt), count };
+    });
+    const first = this.largest(({ attempt }) => -attempt.startTime)?.attempt.startTime ?? 0;
+    this.time = (this.largest(({ attempt }) => attempt.finishTime!)?.attempt.finishTime ?? 0) - first;
+  }
+
+  /** Nobody wants to tune what is quick already. */
+  get matters(): boolean {
+    return this.tasks.length > 0 && this.time >= this.minTime;
+  }
+
+  total(measure: (task: DoneTask) => number): number {
+    return this.tasks.reduce((sum, task) => sum + measure(task), 0);
+  }
+
+  count(name: TaskCounter): number {
+    return this.total((task) => task.count(name));
+  }
+
+  median(measure: (task: DoneTask) => number): number {
+    return this.tasks.map(measure).sort((a, b) => a - b)[(this.tasks.length - 1) >> 1] ?? 0;
+  }
+
+  largest(measure: (task: DoneTask) => number): DoneTask | undefined {
+    return this.tasks.reduce((best, task) => (measure(task) > measure(best!) ? task : best), this.tasks[0]);
+  }
+}
+
+export class Facts {
+  readonly maps: PhaseFacts;
+  readonly reduces: PhaseFacts;
+  /** How many tasks could run at once. A cluster is taken to have room for two on each node that the job saw. */
+  readonly slots: number;
+  readonly cpuTime: number;
+  /** The time that workers spent in attempts. */
+  readonly busyTime: number;
+
+  constructor(
+    readonly job: JobHistory,
+    readonly conf: Configuration,
+  ) {
+    const minTime = conf.read(historyProperties.adviceAfter);
+    this.maps = new PhaseFacts(job, "map", minTime);
+    this.reduces = new PhaseFacts(job, "reduce", minTime);
+    const attempts = [...this.maps.tasks, ...this.reduces.tasks].map(({ attempt }) => attempt);
+    this.slots = job.workers ?? 2 * new Set(attempts.map(({ worker }) => worker)).size;
+    this.cpuTime = job.cpuTime ?? counterValue(job.counters, CounterGroup.task, "CPU_MILLISECONDS");
+    this.busyTime = attempts.flatMap((each) => each.pieces ?? each).reduce((sum, span) => sum + lengthOf(span), 0);
+  }
+
+  get matters(): boolean {
+    return this.maps.matters || this.reduces.matters;
+  }
+
+  /** The share of the tasks' time in which they computed; undefined if the CPU time is not known. */
+  get cpuShare(): number | undefined {
+    return this.cpuTime > 0 ? this.cpuTime / Math.max(this.busyTime, 1) : undefined;
+  }
+}
+
+function lengthOf({ startTime, finishTime = startTime }: Span): number {
+  return finishTime - startTime;
+}
