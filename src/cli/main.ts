@@ -31,7 +31,9 @@ async function main(args: readonly string[]): Promise<void> {
 
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  printMessage(`error: ${formatFailure(describeFailure(error))}\n`);
+  const failure = describeFailure(error);
+  const frames = failure.frames.filter((frame) => !frame.includes("/node_modules/commander/"));
+  printMessage(`error: ${formatFailure({ ...failure, frames })}\n`);
   return error instanceof UsageError ? 2 : 1;
 }
 
