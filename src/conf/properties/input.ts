@@ -61,7 +61,7 @@ export const inputProperties = {
   maxLineLength: byteSizeProperty(
     "mapreduce.input.linerecordreader.line.maxlength",
     undefined,
-    "A line of this many bytes or more, counting its end, is a bad record.",
+    "A line of text or JSON with this many bytes or more, counting its end, is a bad record.",
     { min: 1 },
   ),
   keyValueSeparator: stringProperty(

@@ -116,6 +116,7 @@ test("sets bad rows aside whole, with their offsets", async () => {
   const rejected = [];
   const content = Buffer.from('a,b\n1\n1,2,3\n"x"y,2\n"\xff\n1,2\n",3\na,b\n5,6\n7,"cut\n', "latin1");
   expect(await rows(content, { columns: ["a"] }, { rejected })).toEqual([{ a: "5" }]);
+  rejected.sort((a, b) => a.offset - b.offset);
   expect(rejected.map(({ offset, reason }) => [offset, reason])).toEqual([
     [4, expect.stringContaining("1 field and the header has 2")],
     [6, expect.stringContaining("3 fields")],

@@ -54,7 +54,7 @@ function checkColumns({ columns, header }: CsvInputOptions): void {
 }
 
 function linesOf(conf: Configuration): TextLayout {
-  return lineLayout(conf, "Look there for a quote that is never closed");
+  return { ...lineLayout(conf, "Look there for a quote that is never closed"), maxLineLength: Infinity };
 }
 
 function rowsOf(lines: TextLayout, { separator }: Header): CsvLayout {

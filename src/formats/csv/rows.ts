@@ -5,17 +5,13 @@ import { memberName } from "../member-name.js";
 import type { Block } from "../text/blocks.js";
 import { LineFraming } from "../text/framing.js";
 import type { TextLayout } from "../text/layout.js";
-import { decodeLines } from "../text/lines.js";
+import { decodeLines, type Lines } from "../text/lines.js";
 import { BAD_QUOTES, isEmptyRow, splitFields } from "./fields.js";
 import type { Header } from "./header.js";
 
 export type CsvRow = Record<string, string>;
 
 type MakeRow = (fields: readonly string[]) => CsvRow;
-
-interface Parsed extends RecordBatch<number, CsvRow> {
-  readonly bad: BadRecord[];
-}
 
 export class RowParser {
   private readonly byLines: TextLayout;
@@ -33,35 +29,39 @@ export class RowParser {
     this.makeRow = rowMaker(header.names, this.unwanted);
   }
 
-  /** Takes each line for a row, which is fast, and frames the block properly once a line proves not to be one. */
   parse(block: Block, context: ReadContext): RecordBatch<number, CsvRow> {
-    const parsed = this.parseAs(block, this.byLines) ?? this.parseAs(block, this.layout)!;
-    for (const bad of parsed.bad.sort((a, b) => a.offset - b.offset)) context.reject(bad);
-    return parsed;
-  }
-
-  private parseAs(block: Block, layout: TextLayout): Parsed | undefined {
-    const { separator, names } = this.header;
-    const tentative = layout === this.byLines;
-    const bad: BadRecord[] = [];
-    const texts = decodeLines(block, layout, { reject: (record) => bad.push(record) });
-    if (tentative && bad.length > 0) return undefined;
+    const { header, fields, unwanted } = this;
+    const lines = this.decode(block, context);
     const offsets: number[] = [];
     const values: CsvRow[] = [];
-    for (let i = 0; i < texts.values.length; i++) {
-      const text = texts.values[i]!;
-      if (isEmptyRow(text, separator)) continue;
-      const count = splitFields(text, this.header, this.fields, this.unwanted);
-      if (count === names.length && !this.repeatsHeader(text)) {
-        offsets.push(texts.offsets[i]!);
-        values.push(this.makeRow(this.fields));
-      } else if (tentative && count === BAD_QUOTES) {
-        return undefined;
+    for (let i = 0; i < lines.values.length; i++) {
+      const offset = lines.offsets[i]!;
+      let text = lines.values[i]!;
+      if (isEmptyRow(text, header.separator)) continue;
+      let count = splitFields(text, header, fields, unwanted);
+      if (count === BAD_QUOTES) {
+        // The row may run on over more lines.
+        const start = Math.max(offset - block.offset, 0);
+        const end = this.layout.framing.findTerminator(block.bytes, start, start);
+        while (i + 1 < lines.offsets.length && lines.offsets[i + 1]! <= block.offset + end) i++;
+        text = this.layout.encoding.decode(block.bytes, start, end)!;
+        count = splitFields(text, header, fields, unwanted);
+      }
+      if (count === header.names.length && !this.repeatsHeader(text)) {
+        offsets.push(offset);
+        values.push(this.makeRow(fields));
       } else {
-        bad.push({ offset: texts.offsets[i]!, record: text, reason: this.reason(count) });
+        context.reject({ offset, record: text, reason: this.reason(count) });
       }
     }
-    return { keys: offsets, values, offsets, bad };
+    return { keys: offsets, values, offsets };
+  }
+
+  /** Lines, which are found fast and are mostly rows. But invalid bytes must take their whole row with them. */
+  private decode(block: Block, context: ReadContext): Lines {
+    const invalid: BadRecord[] = [];
+    const lines = decodeLines(block, this.byLines, { reject: (bad) => invalid.push(bad) });
+    return invalid.length === 0 ? lines : decodeLines(block, this.layout, context);
   }
 
   /** As it is in files that were joined end to end, perhaps with its byte order mark. */
