@@ -43,9 +43,16 @@ export class MapFeed {
     for (const [index, split] of splits.entries()) {
       attempt.inputFile = split.path;
       attempt.pulse.atSplit(index);
-      async function* open(start?: number, end?: number): AsyncGenerator<Buffer> {
+      let uncounted = split.length;
+      async function* open(start = 0, end?: number): AsyncGenerator<Buffer> {
+        let at = start;
         for await (const chunk of (await fileSystemFor(split.path, conf)).read(split.path, start, end)) {
-          bytesRead.increment(chunk.length);
+          // A format may look around its split, or read a header twice. That is not more input.
+          const inSplit = Math.min(at + chunk.length, split.start + split.length) - Math.max(at, split.start);
+          const counted = Math.min(Math.max(inSplit, 0), uncounted);
+          at += chunk.length;
+          uncounted -= counted;
+          bytesRead.increment(counted);
           attempt.pulse.beat();
           attempt.pulse.fraction = bytesRead.value / Math.max(totalBytes, 1);
           yield chunk;
