@@ -1,11 +1,15 @@
 // What a codec is, and how its failures are worded. The codecs themselves are listed in codecs.ts.
-import { formatBytes } from "../base/display.js";
+import { formatBytes, MB } from "../base/display.js";
 import { errorMessage, HowdahError } from "../base/errors.js";
+
+const PIECE_BYTES = 8 * MB;
 
 /** A codec whose library is loaded. Damaged input throws `Damage`. */
 export interface LoadedCodec {
   /** One complete stream. Streams joined end to end read as one. */
   compress(bytes: Uint8Array): Uint8Array;
+  /** Present where other programs read only a file's first stream. Returns a function to give each piece of one to. */
+  compressAsOne?(): (bytes: Uint8Array, last: boolean) => Uint8Array;
   /** Throws rather than produce more than `limit` bytes. The caller owns the result. */
   decompress(bytes: Uint8Array, limit: number): Buffer;
   /** Every stream in `chunks`, in flat memory. The caller owns each chunk, and may stop early. */
@@ -37,6 +41,15 @@ export class Codec {
   async *decompress(chunks: AsyncIterable<Buffer>, path: string): AsyncIterable<Buffer> {
     yield* namingDamage((await this.load()).decompressChunks(chunks), path, this.name);
   }
+}
+
+/** Makes several streams of a large input, for a library whose WebAssembly memory is capped, as it is on YARN. */
+export function inPieces(compress: LoadedCodec["compress"]): LoadedCodec["compress"] {
+  return (bytes) => {
+    if (bytes.length <= PIECE_BYTES) return compress(bytes);
+    const starts = Array.from({ length: Math.ceil(bytes.length / PIECE_BYTES) }, (_, i) => i * PIECE_BYTES);
+    return Buffer.concat(starts.map((start) => compress(bytes.subarray(start, start + PIECE_BYTES))));
+  };
 }
 
 /** What a parser found wrong, as a clause: "it ends too early". Whoever knows the file's name words the error. */

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inflateSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compressedWith, manifestDigest, mutationsOf } from "../../test/support/binary-files.js";
@@ -89,7 +90,7 @@ describe("splits of bzip2", () => {
 });
 
 describe.each(Object.values(codecs))("$name", (codec) => {
-  test("output reads back, empty or in several streams", async () => {
+  test("output reads back, empty or in several pieces", async () => {
     const open = await prepareTextFiles(configured(compressedWith(codec.className)));
     for (const copies of [0, 520]) {
       const parts = [];
@@ -101,6 +102,8 @@ describe.each(Object.values(codecs))("$name", (codec) => {
       for (const bytes of content) sink.write(bytes);
       sink.close();
       expect(parts).toHaveLength(copies ? 2 : 1);
+      // Like most readers of this format, it stops after one stream.
+      if (codec.name === "deflate") expect(inflateSync(Buffer.concat(parts)).equals(Buffer.concat(content))).toBe(true);
       expect((await joined(codec.decompress(chunksOf(Buffer.concat(parts)), "a"))).equals(Buffer.concat(content))).toBe(
         true,
       );
@@ -138,6 +141,12 @@ describe("zstd", () => {
   // printf 'howdah\n' | zstd, whose frames end in a checksum.
   const frame = Buffer.from("28b52ffd0458390000686f776461680a0deb35de", "hex");
   const read = (...parts) => joined(codecs.zstd.decompress(chunksOf(Buffer.concat(parts), 5), "a.zst"));
+
+  test("makes several frames of a large input", async () => {
+    const { compress, decompress } = await codecs.zstd.load();
+    const large = Buffer.alloc(9_000_000, text);
+    expect(decompress(compress(large), large.length).equals(large)).toBe(true);
+  });
 
   test("verifies checksums, and passes over skippable frames", async () => {
     expect(String(await read(frame, Buffer.from("502a4d1802000000ffff", "hex"), frame))).toBe("howdah\nhowdah\n");

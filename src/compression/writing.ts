@@ -10,7 +10,7 @@ import { type Codec, Damage, damagedFile, type LoadedCodec } from "./codec.js";
 import { codecNamed, codecs } from "./codecs.js";
 
 /** Large enough that starting afresh costs little, and just within one bzip2 block. */
-const STREAM_BYTES = 880_000;
+const PIECE_BYTES = 880_000;
 
 /** Results are borrowed until the next call. */
 export interface BlockCompressor {
@@ -59,26 +59,25 @@ function readCodec(conf: Configuration, property: Property<string>): Codec {
   );
 }
 
-/** Calls must block and Node's zlib streams do not, so the file is a series of complete streams. */
+/** Calls must block and Node's zlib streams do not, so the file is compressed a piece at a time. */
 function compressingSink(file: ByteSink, codec: LoadedCodec): ByteSink {
   const pending = new ByteWriter();
-  let empty = true;
-  function flush(): void {
-    file.write(codec.compress(pending.written()));
+  const compress = codec.compressAsOne?.() ?? codec.compress;
+  function flush(last: boolean): void {
+    file.write(compress(pending.written(), last));
     pending.length = 0;
-    empty = false;
   }
   return {
     write(bytes) {
       for (let rest = bytes; rest.length > 0; ) {
-        const room = STREAM_BYTES - pending.length;
+        if (pending.length === PIECE_BYTES) flush(false);
+        const room = PIECE_BYTES - pending.length;
         pending.bytes(rest.subarray(0, room));
         rest = rest.subarray(room);
-        if (pending.length === STREAM_BYTES) flush();
       }
     },
     close() {
-      if (pending.length > 0 || empty) flush();
+      flush(true);
       file.close();
     },
   };

@@ -6,9 +6,13 @@ import { Damage, type LoadedCodec } from "./codec.js";
 
 const OUTPUT_CHUNK_BYTES = 256 * KB;
 const SHORT_BYTES = 512;
+const ZLIB_HEADER = [0x78, 0x9c];
+const ADLER_MODULUS = 65521;
+/** Sums of this many bytes stay within 31 bits. */
+const ADLER_RUN = 2048;
 
 export const gzip = zlibCodec(zlib.gzipSync, zlib.gunzipSync, zlib.createGunzip);
-export const deflate = zlibCodec(zlib.deflateSync, zlib.inflateSync, zlib.createInflate);
+export const deflate = { ...zlibCodec(zlib.deflateSync, zlib.inflateSync, zlib.createInflate), compressAsOne };
 
 type OneShot = (bytes: Uint8Array, options: zlib.ZlibOptions) => Buffer;
 type CreateInflater = (options: zlib.ZlibOptions) => zlib.Gunzip;
@@ -38,6 +42,31 @@ function zlibCodec(compress: OneShot, decompress: OneShot, createInflater: Creat
       }
     },
   };
+}
+
+/** Raw deflate that is flushed to a byte boundary can be joined, so only the header and checksum are ours. */
+function compressAsOne(): (bytes: Uint8Array, last: boolean) => Uint8Array {
+  let checksum: number | undefined;
+  return (bytes, last) => {
+    const header = Buffer.from(checksum === undefined ? ZLIB_HEADER : []);
+    const body = zlib.deflateRawSync(bytes, last ? {} : { finishFlush: zlib.constants.Z_SYNC_FLUSH });
+    const trailer = Buffer.alloc(last ? 4 : 0);
+    checksum = adler32(bytes, checksum);
+    if (last) trailer.writeInt32BE(checksum);
+    return Buffer.concat([header, body, trailer]);
+  };
+}
+
+function adler32(bytes: Uint8Array, before = 1): number {
+  let low = before & 0xffff;
+  let high = before >>> 16;
+  for (let at = 0; at < bytes.length; low %= ADLER_MODULUS, high %= ADLER_MODULUS) {
+    for (const end = Math.min(at + ADLER_RUN, bytes.length); at < end; at++) {
+      low += bytes[at]!;
+      high += low;
+    }
+  }
+  return (high << 16) | low;
 }
 
 /** Node sets up zlib afresh for each call, which for one short record costs more than the work. */

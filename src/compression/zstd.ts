@@ -6,7 +6,7 @@
 import encoder from "@bokuweb/zstd-wasm";
 import { Zstd } from "@hpcc-js/wasm-zstd";
 import { formatBytes, KB, MB } from "../base/display.js";
-import { Damage, type LoadedCodec } from "./codec.js";
+import { Damage, inPieces, type LoadedCodec } from "./codec.js";
 import { decompressing, type ParserInput, type Parsing } from "./parser.js";
 
 const FRAME_MAGIC = 0xfd2fb528;
@@ -55,7 +55,7 @@ export async function loadZstd(): Promise<LoadedCodec> {
     }
   }
 
-  return { compress: (bytes) => encoder.compress(bytes, LEVEL), ...decompressing(readFrames) };
+  return { compress: inPieces((bytes) => encoder.compress(bytes, LEVEL)), ...decompressing(readFrames) };
 }
 
 function* readFrame(input: ParserInput, decode: (bytes: Uint8Array) => Buffer): Parsing<Buffer> {

@@ -21,8 +21,9 @@ const recordsOf = (count) =>
   Array.from({ length: count }, (_, i) => [i - 5, `大象 ${i % 100} `.repeat(i % 9)] as const);
 const linesOf = (records) => records.map((record) => `${record.join("\t")}\n`).join("");
 
-test.each(CODECS)("Hadoop reads text compressed with %s: empty, and in several streams", async (codec) => {
-  const records = recordsOf(19_000);
+test.each(CODECS)("Hadoop reads text compressed with %s: empty, and in several pieces", async (codec) => {
+  const records = recordsOf(21_000);
+  expect(Buffer.byteLength(linesOf(records))).toBeGreaterThan(900_000);
   const write = (some) => writeWith(textOutput(), [t.long, t.text], some, compressedWith(codec));
   expect(await hadoopText([await write([]), await write(records)])).toBe(linesOf(records));
 });

@@ -3,7 +3,7 @@
 // A block runs from its marker to the next. Compressed data can look like a marker by chance (about once in
 // 16 TB), so a marker counts only if the block that it starts or ends decodes and matches its checksum.
 import { asBuffer } from "../../base/bytes.js";
-import { Damage, type LoadedCodec, namingDamage } from "../codec.js";
+import { Damage, inPieces, type LoadedCodec, namingDamage } from "../codec.js";
 import { decompressing, type ParserInput, type Parsing, parseChunks } from "../parser.js";
 import { type DecodeBlock, loadDecoder, loadEncoder } from "./libraries.js";
 import { checksumAfter, findMarker, MARKER_AND_CHECKSUM_BITS, markerAt, searchEnd, streamOfBlock } from "./markers.js";
@@ -48,7 +48,7 @@ export async function* bzip2Blocks(
 export async function loadBzip2(): Promise<LoadedCodec> {
   const [decode, compress] = await Promise.all([sharedDecoder(), loadEncoder()]);
   return {
-    compress,
+    compress: inPieces(compress),
     ...decompressing(function* (input) {
       for (const step of new BlockReader(input, decode).blocks()) yield typeof step === "symbol" ? step : step.bytes;
     }),
