@@ -5,6 +5,7 @@ import type { Configuration } from "../conf/configuration.js";
 import { type Tool, ToolRunner } from "../conf/tool.js";
 import { splitPathList } from "../formats/input-listing.js";
 import { Job } from "../index.js";
+import { waitForLocalJobs } from "../job/job.js";
 import { importJobFile } from "../job/job-code.js";
 import type { JobDefinition } from "../model/definition.js";
 import { originOf } from "../model/origin.js";
@@ -23,7 +24,10 @@ export async function runFile(file: string, args: string[], conf: Configuration,
   }
   if (options.dryRun) throw new UsageError("--dry-run needs a job definition. A Tool can call job.dryRun() itself.");
   const tool = typeof exported === "function" ? new exported() : exported;
-  return killJobsOnSignal(() => ToolRunner.run(conf, tool, ["--", ...args]));
+  return killJobsOnSignal(async () => {
+    const status = await ToolRunner.run(conf, tool, ["--", ...args]);
+    return (await waitForLocalJobs()) ? status : status || 1;
+  });
 }
 
 function isDefinition(value: unknown): value is JobDefinition {

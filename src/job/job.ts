@@ -22,6 +22,13 @@ import { type DryRun, JobSubmitter } from "./submitter.js";
 import { printSummary } from "./summary.js";
 
 const active = new Set<Job>();
+/** The running jobs whose tasks are threads of this process. */
+const localJobs = new Set<Job>();
+
+/** A local job ends with its process, so a command waits for those that a driver has only submitted. */
+export async function waitForLocalJobs(): Promise<boolean> {
+  return (await Promise.all([...localJobs].map((job) => job.waitForCompletion()))).every(Boolean);
+}
 
 /** Kills the jobs that this process is submitting or waiting for. */
 export async function killActiveJobs(): Promise<void> {
@@ -124,6 +131,7 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     active.add(this);
     try {
       this.running = await this.submission;
+      if (conf.read(clientProperties.framework) === "local") this.trackLocally(this.running);
       return this.running.status();
     } catch (error) {
       this.submission = undefined;
@@ -151,6 +159,7 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     this.killing.abort();
     // A job that is refused has nothing to kill, and `submit` reports why.
     await (await this.submission?.catch(() => undefined))?.kill();
+    active.delete(this);
   }
 
   getStatus(): JobStatus {
@@ -181,6 +190,14 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
 
   getCounters(): Counters {
     return this.submitted("getCounters").status().counters;
+  }
+
+  private trackLocally(running: RunningJob): void {
+    localJobs.add(this);
+    void running.wait().then(() => {
+      localJobs.delete(this);
+      active.delete(this);
+    });
   }
 
   private submitter(conf: Configuration): JobSubmitter {

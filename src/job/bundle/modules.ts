@@ -1,6 +1,6 @@
 // The source modules inside compiled code. Each still learns its own place from import.meta, __dirname and require:
 // esbuild turns those into one placeholder, and `link` points each use at the module's entry in a table on line 1.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -27,7 +27,7 @@ export function sectionsOf(code: string, folder: string): Section[] {
   let file: string | undefined;
   return code.split(/^(?=\/\/ )/m).map((part) => {
     const named = resolve(folder, /^\/\/ (.*)/.exec(part)?.[1] ?? "");
-    if (named !== folder && existsSync(named)) file = named;
+    if (existsSync(named) && statSync(named).isFile()) file = named;
     return { file, code: part };
   });
 }

@@ -14,7 +14,7 @@ export interface Needs {
   readonly doubt: string | undefined;
 }
 
-const TEXT = /"(?:[^"\\\n]|\\["\\]|\\[ux])*"|`[^`$\\]*`/g;
+const TEXT = /"(?:[^"\\\n]|\\["\\]|\\[ux])*"|`(?:[^`$\\]|\\[ux])*`/g;
 const literal = `(?:${TEXT.source})`;
 
 /** new URL("./file", import.meta.url) */
