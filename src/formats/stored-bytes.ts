@@ -39,6 +39,12 @@ export async function* storedBytes(
   );
 }
 
+export async function readRange(split: InputSplit, file: Opener, start: number, end: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of storedBytes(split, file, start, end)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
 /** The whole content of the split's file. */
 export function fileContent(split: InputSplit, file: Opener): AsyncIterable<Buffer> {
   const codec = codecForPath(split.path);

@@ -71,6 +71,11 @@ test("drops the byte order mark of UTF-16, and reads the upper half of windows-1
   expect(await read(Buffer.from([0x80, 0xe9]), { properties: { [ENCODING]: "latin1" } })).toEqual([[0, "€é"]]);
 });
 
+test("does not take UTF-16 for compressed data", async () => {
+  const properties = { [ENCODING]: "utf-16le" };
+  expect(await read(encoders["utf-16le"]("ĀaĀaa"), { properties })).toEqual([[0, "ĀaĀaa"]]);
+});
+
 test("rejects only the lines with invalid bytes, and names the cure", async () => {
   const rejected = [];
   const records = await read(Buffer.from(`a\nb\xff\n${"c".repeat(600)}`, "latin1"), { rejected });

@@ -1,7 +1,7 @@
 // Finds where a split may start reading a CSV file: a position before it that is surely outside quotes.
 import { KB, MB } from "../../base/display.js";
 import type { InputSplit } from "../../model/input-format.js";
-import { type Opener, storedBytes } from "../stored-bytes.js";
+import { type Opener, readRange } from "../stored-bytes.js";
 import type { TextLayout } from "../text/layout.js";
 import { type CsvFraming, QuoteScan } from "./framing.js";
 
@@ -36,10 +36,4 @@ export async function entryPoint(split: InputSplit, file: Opener, layout: CsvLay
     if ((scan.latestToggle ?? split.start) - start > maxRecordBytes + encoding.unit) break;
   }
   return (scan.inside ? scan.firstToggle : entry) ?? known;
-}
-
-async function readRange(split: InputSplit, file: Opener, start: number, end: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of storedBytes(split, file, start, end)) chunks.push(chunk);
-  return Buffer.concat(chunks);
 }

@@ -45,7 +45,8 @@ export async function* recordBlocks(stretch: Stretch, layout: TextLayout): Async
 
 /** Throws unless a file that starts with `head` is text as `layout` expects. Gives the length of its mark. */
 export function checkHead(head: Buffer, path: string, { encoding, raw }: TextLayout): number {
-  refuseCompressed(head, path);
+  // UTF-16 text can start with zero bytes, as the lengths in Hadoop's compressed frames do.
+  if (encoding.unit === 1 || head[0] !== 0) refuseCompressed(head, path);
   return raw && head[0] !== 0xef ? 0 : encoding.markLength(head, path);
 }
 

@@ -1,5 +1,4 @@
 // The splits of text files, and the bytes that each is read from.
-import { buffer } from "node:stream/consumers";
 import { bzip2Blocks } from "../../compression/index.js";
 import type { Configuration } from "../../conf/configuration.js";
 import type { FileStatus } from "../../fs/file-system.js";
@@ -12,6 +11,7 @@ import {
   isSplittable,
   type Opener,
   openOnClient,
+  readRange,
   storedBytes,
 } from "../stored-bytes.js";
 import { type Block, checkHead, HEAD_BYTES, recordBlocks, type Stretch } from "./blocks.js";
@@ -29,7 +29,7 @@ export async function textSplits(
   for (const split of splits) {
     if (split.start > 0 || split.length === split.fileLength || !isPlain(split)) continue;
     const file = await openOnClient(split, conf);
-    checkHead(await buffer(file.open(0, HEAD_BYTES)), split.path, layout);
+    checkHead(await readRange(split, file, 0, Math.min(HEAD_BYTES, split.fileLength)), split.path, layout);
   }
   return splits;
 }
