@@ -3,4 +3,4 @@ export { type Bzip2Block, bzip2Blocks } from "./bzip2/blocks.js";
 export type { Codec } from "./codec.js";
 export { codecForPath } from "./codecs.js";
 export { refuseCompressed } from "./refuse-compressed.js";
-export { type BlockCompressor, prepareTextFiles, spillCompressor } from "./writing.js";
+export { type BlockCompressor, outputCodec, prepareTextFiles, spillCompressor } from "./writing.js";

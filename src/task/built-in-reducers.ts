@@ -1,5 +1,6 @@
 // The reducers that keep their key: none at all, and the folds. They pass the key on as bytes, and they keep
 // no state between groups, so several threads can share one partition without any code being able to tell.
+import { outputCodec } from "../compression/index.js";
 import type { Configuration } from "../conf/configuration.js";
 import { textOutput } from "../formats/text-output.js";
 import type { Context } from "../model/context.js";
@@ -22,6 +23,8 @@ function isBuiltIn({ reducer, key, value, outputKey, outputValue }: JobDefinitio
 
 export function canReduceByRange(definition: JobDefinition, conf: Configuration): boolean {
   const { sortComparator, groupingComparator, output = textOutput() } = definition;
+  // Compressed pieces can be joined, but their bytes would depend on the number of workers.
+  if (outputCodec(conf)) return false;
   return isBuiltIn(definition) && !sortComparator && !groupingComparator && output.concatenable?.(conf) === true;
 }
 
