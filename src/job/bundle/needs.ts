@@ -23,7 +23,7 @@ const URL_RESOURCE = new RegExp(String.raw`new URL\d*\(\s*(${literal}),\s*__howd
 const PATH_RESOURCE = new RegExp(String.raw`__howdahModule\.dirname((?:\s*[,+]\s*${literal})+)(?=\s*[),;])`, "g");
 /** What createRequire returns is usually called `require`, which esbuild numbers. */
 const OWN_REQUIRE = new RegExp(String.raw`\brequire\d+\((${literal})?`, "g");
-const LATE_IMPORT = /(?<![.\w$"'`])import\((?!\s*")/;
+const LATE_IMPORT = /(?<![.\w$"'`])import\((?!\s*["'])/;
 const OWN_PLACE = /(?<!createRequire\d*\)?\()__howdahModule\.(url|dirname|filename|resolve)\b(?! ===)/;
 
 export function needsOf(file: string, code: string): Needs {
