@@ -25,7 +25,10 @@ export { type NamedOutput, namedOutput } from "./model/named-output.js";
 export type { OutputFormat, RecordWriter, WriteContext } from "./model/output-format.js";
 export type { DataType, Infer } from "./model/types/data-type.js";
 export { t } from "./model/types/t.js";
+export type { ControlledJob } from "./patterns/controlled-job.js";
+export { JobControl } from "./patterns/job-control.js";
 export { defineJoin } from "./patterns/join.js";
+export { readOutput } from "./patterns/read-output.js";
 export { JobStatus } from "./runners/job-status.js";
 
 provideApi(api);

@@ -15,6 +15,7 @@ const NEWLINE = 0x0a;
 export function textOutput(): OutputFormat {
   return {
     concatenable: () => true,
+    readBack: async (context) => (await import("./read-back/text.js")).textReader(context),
     async prepare({ conf, keyType, valueType }) {
       const openFile = await prepareTextFiles(conf);
       const separator = conf.read(outputProperties.separator);

@@ -21,7 +21,8 @@ import { showProgress } from "./progress-display.js";
 import { type DryRun, JobSubmitter } from "./submitter.js";
 import { printSummary } from "./summary.js";
 
-const active = new Set<Job>();
+/** Jobs, and JobControls, which have their own cleaning up to do. */
+export const activeJobs = new Set<Pick<Job, "kill">>();
 /** The running jobs whose tasks are threads of this process. */
 const localJobs = new Set<Job>();
 
@@ -32,7 +33,7 @@ export async function waitForLocalJobs(): Promise<boolean> {
 
 /** Kills the jobs that this process is submitting or waiting for. */
 export async function killActiveJobs(): Promise<void> {
-  await Promise.allSettled([...active].map((job) => job.kill()));
+  await Promise.allSettled([...activeJobs].map((job) => job.kill()));
 }
 
 export class Job<Definition extends JobDefinition = JobDefinition> {
@@ -128,14 +129,14 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     const submitter = this.submitter(conf);
     this.killing = new AbortController();
     this.submission = runnerFor(conf).then((runner) => submitter.submit(runner, this.killing.signal));
-    active.add(this);
+    activeJobs.add(this);
     try {
       this.running = await this.submission;
       if (conf.read(clientProperties.framework) === "local") this.trackLocally(this.running);
       return this.running.status();
     } catch (error) {
       this.submission = undefined;
-      active.delete(this);
+      activeJobs.delete(this);
       throw error;
     }
   }
@@ -147,7 +148,7 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     const stopShowing = verbose ? showProgress(running) : undefined;
     const status = await running.wait().finally(() => {
       stopShowing?.();
-      active.delete(this);
+      activeJobs.delete(this);
     });
     if (verbose) await printSummary(status, this.conf);
     return status.state === "SUCCEEDED";
@@ -159,7 +160,7 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     this.killing.abort();
     // A job that is refused has nothing to kill, and `submit` reports why.
     await (await this.submission?.catch(() => undefined))?.kill();
-    active.delete(this);
+    activeJobs.delete(this);
   }
 
   getStatus(): JobStatus {
@@ -196,7 +197,7 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
     localJobs.add(this);
     void running.wait().then(() => {
       localJobs.delete(this);
-      active.delete(this);
+      activeJobs.delete(this);
     });
   }
 

@@ -60,22 +60,29 @@ type RequiredSteps<KI, VI, K, V, KO, VO> = ([KI, VI] extends [K, V]
 declare const recordTypes: unique symbol;
 
 /** A definition as the engine sees it, with its record types erased. */
-export interface JobDefinition<KI = unknown, VI = unknown, K = unknown, V = unknown, KO = unknown, VO = unknown>
-  extends JobSpec<unknown, unknown, unknown, unknown, unknown, unknown, Record<string, InputFormat<unknown, unknown>>> {
+export interface JobDefinition<
+  KI = unknown,
+  VI = unknown,
+  K = unknown,
+  V = unknown,
+  KO = unknown,
+  VO = unknown,
+  Formats = unknown,
+> extends JobSpec<unknown, unknown, unknown, unknown, unknown, unknown, Record<string, InputFormat<unknown, unknown>>> {
   readonly outputKey: DataType<KO>;
   readonly outputValue: DataType<VO>;
   /** For the compiler alone. */
-  readonly [recordTypes]?: { input: [KI, VI]; shuffle: [K, V]; output: [KO, VO] };
+  readonly [recordTypes]?: { input: [KI, VI]; inputs: Formats; shuffle: [K, V]; output: [KO, VO] };
 }
 
 export function defineJob<K, V, KI = number, VI = string, KO = K, VO = V, Formats = unknown>(
   spec: JobSpec<KI, VI, K, V, KO, VO, Formats> & NoInfer<RequiredSteps<KI, VI, K, V, KO, VO>>,
-): JobDefinition<KI, VI, K, V, KO, VO> {
+): JobDefinition<KI, VI, K, V, KO, VO, Formats> {
   const definition = Object.freeze({
     ...spec,
     outputKey: spec?.outputKey ?? spec?.key,
     outputValue: spec?.outputValue ?? spec?.value,
-  }) as JobDefinition<KI, VI, K, V, KO, VO>;
+  }) as JobDefinition<KI, VI, K, V, KO, VO, Formats>;
   checkSpec(definition);
   recordOrigin(definition);
   return definition;

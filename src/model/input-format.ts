@@ -1,6 +1,7 @@
 // How input becomes records. The built-in formats in formats/ implement this as users' own do.
 import type { Configuration } from "../conf/configuration.js";
 import type { FileStatus } from "../fs/file-system.js";
+import type { DataType } from "./types/data-type.js";
 
 /** One piece of the input. It travels to its task as JSON. */
 export interface InputSplit {
@@ -42,6 +43,8 @@ export interface ReadContext {
 export interface InputFormat<K, V> {
   /** True for a format that makes up its records, so that the job needs no input path. */
   readonly generated?: boolean;
+  /** What a format of SequenceFiles expects of them. Lets JobControl check a chain before it runs. */
+  readonly sequenceFileTypes?: { readonly key?: DataType<K>; readonly value?: DataType<V> };
   /** Cuts the listed files into splits, in input order. Runs on the client. */
   getSplits(files: readonly FileStatus[], conf: Configuration): Promise<InputSplit[]>;
   /** The records that `split` owns. Runs in a task. Damaged input throws; it never ends early. */

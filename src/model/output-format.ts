@@ -1,6 +1,7 @@
 // How records become files. The built-in formats in formats/ implement this as users' own do.
 import type { ByteSink, Memory } from "../base/bytes.js";
 import type { Configuration } from "../conf/configuration.js";
+import type { FileStatus } from "../fs/file-system.js";
 import type { DataType } from "./types/data-type.js";
 
 /** A record as its types encode it: the key is memory[keyStart, valueStart), the value memory[valueStart, end). */
@@ -28,6 +29,16 @@ export interface WriteContext<K, V> {
   readonly valueType: DataType<V>;
 }
 
+export interface ReadBackContext<K, V> extends WriteContext<K, V> {
+  /** All the files that will be read. */
+  readonly files: readonly FileStatus[];
+  /** How many records were written to them, if the job counted. */
+  readonly records: number | undefined;
+}
+
+/** Gives one file's records, a batch at a time. */
+export type ReadFile = (file: FileStatus) => AsyncIterable<[key: unknown, value: unknown][]>;
+
 /** Creates the part file, with `extension` (such as ".gz", or "") after its name. */
 export type CreateFile = (extension: string) => ByteSink;
 
@@ -39,4 +50,8 @@ export interface OutputFormat<K = unknown, V = unknown> {
    * Runs on the client before the job starts, and again in each task that writes output.
    */
   prepare(context: WriteContext<K, V>): Promise<(createFile: CreateFile) => RecordWriter>;
+  /** For `readOutput`. Throws rather than guess where the files could stand for other records. */
+  readBack?(context: ReadBackContext<K, V>): Promise<ReadFile>;
+  /** Lets JobControl check a chain before it runs. */
+  readonly writesSequenceFiles?: boolean;
 }

@@ -64,7 +64,9 @@ export function defineJoin<
   LV = string,
   RK = number,
   RV = string,
->(spec: JoinSpec<Type, K, LK, LV, L, RK, RV, R, KO, VO>): JobDefinition<unknown, unknown, unknown, unknown, KO, VO>;
+>(
+  spec: JoinSpec<Type, K, LK, LV, L, RK, RV, R, KO, VO>,
+): JobDefinition<unknown, unknown, unknown, unknown, KO, VO, { left: InputFormat<LK, LV>; right: InputFormat<RK, RV> }>;
 export function defineJoin(spec: ErasedSpec): JobDefinition {
   checkJoin(spec);
   const { type = "inner", key, left, right, joiner, outputKey = key, ...rest } = spec;

@@ -34,9 +34,11 @@ export function csvOutput(options: CsvOutputOptions = {}): OutputFormat {
   checkSeparator(options.separator);
   const { header = true, separator = ",", escapeFormulas = true } = options;
 
+  const isEscaped = (text: string): boolean => escapeFormulas && FORMULA.test(text) && !NUMBER.test(text);
+
   function field(cell: unknown): string {
     let text = cellText(cell);
-    if (escapeFormulas && typeof cell !== "number" && FORMULA.test(text) && !NUMBER.test(text)) text = `'${text}`;
+    if (typeof cell !== "number" && isEscaped(text)) text = `'${text}`;
     return NEEDS_QUOTES.test(text) || text.includes(separator) ? `"${text.replaceAll('"', '""')}"` : text;
   }
 
@@ -48,6 +50,10 @@ export function csvOutput(options: CsvOutputOptions = {}): OutputFormat {
 
   return {
     concatenable: () => header === false,
+    async readBack(context) {
+      const { csvReader } = await import("../read-back/csv.js");
+      return csvReader(context, { separator, hasHeader: header !== false, isEscaped });
+    },
     prepare(context) {
       const columns = [
         ...columnsOf(context.keyType.shape, "key", (pair) => (pair as unknown[])[0]),

@@ -8,6 +8,7 @@ import { prepareLineWriters } from "../line-writer.js";
 export function jsonLinesOutput(): OutputFormat {
   return {
     concatenable: () => true,
+    readBack: async (context) => (await import("../read-back/json-lines.js")).jsonLinesReader(context),
     prepare(context) {
       if (context.keyType.shape.kind === "null") return prepareLineWriters(context, (_key, value) => json(value));
       if (context.valueType.shape.kind === "null") return prepareLineWriters(context, json);

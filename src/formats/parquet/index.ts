@@ -24,5 +24,8 @@ export function parquetInput<Row extends object = Record<string, unknown>>(
 /** A column for each field of the key, then of the value. `columns` gives them other names. */
 export function parquetOutput(options: { readonly columns?: readonly string[] } = {}): OutputFormat {
   checkOptions("parquetOutput", options, ["columns"]);
-  return { prepare: async (context) => (await import("./write.js")).prepareFiles(context, options.columns) };
+  return {
+    prepare: async (context) => (await import("./write.js")).prepareFiles(context, options.columns),
+    readBack: async (context) => (await import("../read-back/parquet.js")).parquetReader(context, options.columns),
+  };
 }

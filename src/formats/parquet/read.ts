@@ -27,7 +27,11 @@ interface Field {
   readonly leaves: readonly SchemaTree[][];
 }
 
-export function readSplit(split: InputSplit, context: ReadContext, columns?: readonly string[]): AsyncIterable<Batch> {
+export function readSplit(
+  split: InputSplit,
+  context: Omit<ReadContext, "reject">,
+  columns?: readonly string[],
+): AsyncIterable<Batch> {
   async function fetch(start: number, end: number): Promise<Buffer> {
     if (!(start >= 0 && end <= split.fileLength)) throw new Damage("its footer points outside it");
     const chunks: Buffer[] = [];

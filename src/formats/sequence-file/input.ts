@@ -34,6 +34,7 @@ export interface SequenceFile<K, V> {
 export function sequenceFileInput<K = unknown, V = unknown>(types: SequenceFileTypes<K, V> = {}): InputFormat<K, V> {
   checkOptions("sequenceFileInput", types, ["key", "value"]);
   return {
+    sequenceFileTypes: types,
     getSplits: (files, conf) => fileSplits(files, conf),
     async *read({ path, start, length }, context) {
       yield* (await openRange(path, start, start + length, context, types)).batches;

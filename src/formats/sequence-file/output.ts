@@ -10,6 +10,7 @@ import { outputCodec } from "../../compression/writing.js";
 import { compressionProperties } from "../../conf/properties/compression.js";
 import type { OutputFormat, RecordWriter } from "../../model/output-format.js";
 import { type Layout, SYNC_BYTES, SYNC_ESCAPE, writeHeader } from "./header.js";
+import { readSequenceFile } from "./input.js";
 import { storedType } from "./writable-classes.js";
 import { type WriteWritable, writableWriter } from "./write-writable.js";
 
@@ -22,6 +23,14 @@ interface Writers {
 
 export function sequenceFileOutput(): OutputFormat {
   return {
+    writesSequenceFiles: true,
+    async readBack({ conf, keyType: key, valueType: value }) {
+      return async function* ({ path }) {
+        for await (const { keys, values } of (await readSequenceFile(path, conf, { key, value })).batches) {
+          yield Array.from(keys, (each, i) => [each, values[i]]);
+        }
+      };
+    },
     async prepare({ conf, keyType, valueType }) {
       const compression = conf.read(compressionProperties.sequenceFileCompression);
       const blockBytes = conf.read(compressionProperties.sequenceFileBlockBytes);
