@@ -8,7 +8,7 @@ test("types flow to the mapper and reducer, and a wrong key or value does not co
   const project = {
     extends: packageFile("tsconfig.json"),
     compilerOptions: { typeRoots: [packageFile("node_modules/@types")] },
-    include: [packageFile("test/type-checks.ts")],
+    include: [packageFile("test/*type-checks.ts")],
   };
   const folder = folderWith({ "tsconfig.json": JSON.stringify(project) });
   const tsc = spawnSync(packageFile("node_modules/.bin/tsc"), ["-p", join(folder, "tsconfig.json")], {

@@ -1,7 +1,7 @@
 // The jobs that come after word count: a join, a global sort, an index, and Streaming.
 import { CLICK_COLUMNS, clicks, USER_COLUMNS, users } from "../data/clicks.js";
 import { records } from "../data/records.js";
-import { documents, words } from "../data/text.js";
+import { documents, tiny, words } from "../data/text.js";
 import { duckdb, readTsv } from "../engines/duckdb.js";
 import { hadoop, hadoopTool } from "../engines/hadoop.js";
 import { howdah, howdahCommand } from "../engines/howdah.js";
@@ -17,7 +17,17 @@ export const patterns: Suite = {
     {
       name: "join",
       title: "Reduce-side join of 1 GB of clicks to 900,000 users",
-      contenders: [hadoop("Join", [users, clicks]), spark("Join", [users, clicks]), duckdb([users, clicks], joinQuery)],
+      contenders: [
+        howdahCommand([users, clicks], ({ inputs: [right, left], output }) => [
+          "run",
+          benchPath("jobs/join.ts"),
+          ...["-D", `mapreduce.job.reduces=${CORES}`],
+          ...[`left=${left}`, `right=${right}`, output],
+        ]),
+        hadoop("Join", [users, clicks]),
+        spark("Join", [users, clicks]),
+        duckdb([users, clicks], joinQuery),
+      ],
       floors: { Hadoop: 3, Spark: 3 },
     },
     {
@@ -37,6 +47,15 @@ export const patterns: Suite = {
         duckdb([documents], invertedIndexQuery),
       ],
       floors: { Hadoop: 2, Spark: 2 },
+    },
+    {
+      name: "chain",
+      title: "A 10 KB job, then ten further steps",
+      contenders: [
+        howdah("chain.ts", [tiny], "-D", "chain.steps=10"),
+        { ...howdah("chain.ts", [tiny], "-D", "chain.steps=0"), label: "howdah with no further step" },
+      ],
+      floors: {},
     },
     {
       name: "streaming",
