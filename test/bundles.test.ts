@@ -85,6 +85,17 @@ test("on this machine, modules see where they really are", async () => {
   expect(stderr).toMatch(/warning: .*old.cjs loads modules at run time.*do not travel/);
 });
 
+test("a saved Tool cannot put its output in the bundle's temporary copy", async () => {
+  const project = folderWith({
+    "job.ts": jobWriting("", "1"),
+    "tool.ts": `import { Configured, Job } from "howdah"; import job from "./job.js";
+      export default class extends Configured {
+        run() { return new Job(job).setOutputPath(import.meta.dirname + "/out").submit(); } }`,
+  });
+  const result = await howdah(await moveAway(project, "tool.ts"), ["run", "saved"]);
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining("removed after the run") });
+});
+
 test("a job gets its own version of a library that howdah uses", async () => {
   const project = folderWith({
     "job.ts": jobWriting('import { version } from "commander";', "version"),

@@ -7,6 +7,7 @@ import type { Configuration } from "../conf/configuration.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { patternProperties } from "../conf/properties/patterns.js";
 import { configurationXml } from "../conf/xml-writer.js";
+import { contains } from "../fs/path.js";
 import type { JobDefinition } from "../model/definition.js";
 import { JobStatus } from "../runners/job-status.js";
 import type { JobPlan, PlannedMap, StagedBundle } from "../runners/plan.js";
@@ -107,6 +108,12 @@ export class JobSubmitter {
       throw new HowdahError("BAD_JOB", `totalOrder needs reducers. Set ${jobProperties.reduces.name} to 1 or more.`);
     }
     const code = await codeOf(definition, conf);
+    if (contains(code.bundle.folder, outputPath)) {
+      throw new HowdahError(
+        "BAD_OUTPUT_PATH",
+        "The output lies beside the code of a saved bundle, which is removed after the run. Choose another folder.",
+      );
+    }
     const name = conf.read(jobProperties.name) ?? definition.name ?? code.bundle.name;
     const sideFiles = await checkSideFiles(conf);
     return { name, code, sideFiles, outputPath, reduces: conf.read(jobProperties.reduces) };

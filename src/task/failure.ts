@@ -60,8 +60,7 @@ export function isWorthRetrying(failure: Failure): boolean {
 
 function userFrames(error: Error): string[] {
   const ownFolders = [dirname(import.meta.url), dirname(fileURLToPath(import.meta.url))];
-  const isForeign = (frame: string): boolean =>
-    /[( ]node:|<anonymous>\)$|\(index \d+\)$|^at async Command\.parseAsync /.test(frame);
+  const isForeign = (frame: string): boolean => /[( ]node:|<anonymous>\)$|\(index \d+\)$/.test(frame);
   const frames = (error.stack ?? "").match(/(?<=^ {4})at .*$/gm) ?? [];
   return frames.filter((frame) => !isForeign(frame) && !ownFolders.some((folder) => frame.includes(folder)));
 }

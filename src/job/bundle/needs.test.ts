@@ -20,6 +20,7 @@ test.each([
   ["use(new URL('https://example.com/', import.meta.url))", [], BESIDE],
   ["use(join(__dirname, 'data', name))", ["data"], undefined],
   ["use(join(__dirname, name))", [], BESIDE],
+  ["use(new URL('/usr', import.meta.url))", [], BESIDE],
   ["use(require(name))", [], LATE],
   ["use(import(name))", [], LATE],
   [`${OWN_REQUIRE} use(require('other'))`, [], LATE],

@@ -57,8 +57,9 @@ function textOf(quoted: string): string {
   return quoted.slice(1, -1).replace(/\\(?:(x\w{2}|u\w{4}|u\{\w+\})|(.))/g, unescaped);
 }
 
-/** Empty for a URL that is no file. */
+/** Empty unless `name` is a relative URL of a file: no other would lead to the copy that travels. */
 function pathFromUrl(name: string, file: string): string {
+  if (name.startsWith("/") || URL.canParse(name)) return "";
   try {
     return fileURLToPath(new URL(name, pathToFileURL(file)));
   } catch {
