@@ -39,20 +39,24 @@ export function compareBytes(a: Memory, aStart: number, aEnd: number, b: Memory,
 }
 
 /** Below this length a loop beats making a view for the native copy. */
-const NATIVE_COPY_BYTES = 256;
+const NATIVE_COPY_BYTES = 320;
 
-/** Copies from[start, end) to `to` at `at`. May also overwrite up to 7 bytes after the copy. */
+/** Copies from[start, end) to `to` at `at`. May also overwrite up to SLACK bytes after the copy. */
 export function copyBytes(from: Memory, start: number, end: number, to: Memory, at: number): void {
-  if (end - start >= NATIVE_COPY_BYTES) {
-    to.bytes.set(new Uint8Array(from.bytes.buffer, start, end - start), at);
-    return;
+  if (end - start < NATIVE_COPY_BYTES) {
+    const source = from.view;
+    const target = to.view;
+    // Doubles are the widest that JavaScript can move, and keep their bits unless they spell NaN.
+    for (let i = start, j = at; ; i = (i + 16) | 0, j = (j + 16) | 0) {
+      const first = source.getFloat64(i, true);
+      const second = source.getFloat64((i + 8) | 0, true);
+      if (Number.isNaN(first) || Number.isNaN(second)) break;
+      target.setFloat64(j, first, true);
+      target.setFloat64((j + 8) | 0, second, true);
+      if (i + 16 >= end) return;
+    }
   }
-  const source = from.view;
-  const target = to.view;
-  for (let i = start, j = at; i < end; i += 8, j += 8) {
-    target.setInt32(j, source.getInt32(i, true), true);
-    target.setInt32(j + 4, source.getInt32(i + 4, true), true);
-  }
+  to.bytes.set(new Uint8Array(from.bytes.buffer, start, end - start), at);
 }
 
 /** The same memory, with Buffer's methods. */

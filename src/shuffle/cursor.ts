@@ -2,7 +2,7 @@
 import type { Memory } from "../base/bytes.js";
 import type { EncodedRecord } from "../model/output-format.js";
 
-/** Starts before its first record. The record's bytes are borrowed until `next`. */
+/** Starts before its first record. A record's bytes are borrowed until the second `next` after it. */
 export interface RecordCursor extends EncodedRecord {
   /** Steps to the next record; false at the end. Damaged input throws, it never ends early. */
   next(): boolean;

@@ -16,7 +16,7 @@ const SAMPLES_PER_RANGE = 24;
 const MAX_CUT_BYTES = 1024;
 
 /** Gives `use` the first record of the block at `mark`. */
-function atMark<T>(segment: Segment, mark: number, store: RunSource, use: (record: RecordCursor) => T): T {
+function atMark<T>(segment: Segment, mark: number, store: RunSource, use: (cursor: RunCursor) => T): T {
   const cursor = new RunCursor({ ...segment, start: mark }, store);
   try {
     cursor.next();
@@ -51,67 +51,31 @@ export function cutIntoRanges(
   return [undefined, ...cuts].map((from, i) => ({ from, to: cuts[i] }));
 }
 
-/** Tells whether a record's key comes before `key`. */
-function isBefore(key: Uint8Array): (record: RecordCursor) => boolean {
+/** The place of the first record whose key is not before `key`; undefined if there is none. */
+function seek(segment: Segment, key: Uint8Array, store: RunSource): RunCursor["place"] | undefined {
   const bound = new ByteWriter(key.length);
   bound.bytes(key);
-  return (record) => compareBytes(record.memory, record.keyStart, record.valueStart, bound.memory, 0, key.length) < 0;
-}
+  const isBefore = (record: RecordCursor): boolean =>
+    compareBytes(record.memory, record.keyStart, record.valueStart, bound.memory, 0, key.length) < 0;
 
-/** The number of marks whose first key comes before `key`. */
-function marksBefore(segment: Segment, key: Uint8Array, store: RunSource): number {
-  const before = isBefore(key);
-  let low = 0;
-  for (let high = segment.marks.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (atMark(segment, segment.marks[middle]!, store, before)) low = middle + 1;
+  let marksBefore = 0;
+  for (let high = segment.marks.length; marksBefore < high; ) {
+    const middle = (marksBefore + high) >> 1;
+    if (atMark(segment, segment.marks[middle]!, store, isBefore)) marksBefore = middle + 1;
     else high = middle;
   }
-  return low;
+  return atMark(segment, segment.marks[marksBefore - 1] ?? segment.start, store, (cursor) => {
+    while (isBefore(cursor)) if (!cursor.next()) return undefined;
+    return cursor.place;
+  });
 }
 
-/** The blocks of `segment` that can hold keys of `range`. Those at either end may hold others too. */
-export function narrow(segment: Segment, { from, to }: KeyRange, store: RunSource): Segment {
-  const start = (from && segment.marks[marksBefore(segment, from, store) - 1]) ?? segment.start;
-  const end = (to && segment.marks[marksBefore(segment, to, store)]) ?? segment.end;
-  return { ...segment, start, end, marks: [] };
-}
-
-/** The records of `cursor` that are in `range`. */
-export function within(cursor: RecordCursor, range: KeyRange): RecordCursor {
-  return range.from || range.to ? new RangeCursor(cursor, range) : cursor;
-}
-
-class RangeCursor implements RecordCursor {
-  memory: RecordCursor["memory"];
-  keyStart = 0;
-  valueStart = 0;
-  end = 0;
-  private tooEarly: ((record: RecordCursor) => boolean) | undefined;
-  private readonly inTime: ((record: RecordCursor) => boolean) | undefined;
-
-  constructor(
-    private readonly source: RecordCursor,
-    { from, to }: KeyRange,
-  ) {
-    this.memory = source.memory;
-    this.tooEarly = from && isBefore(from);
-    this.inTime = to && isBefore(to);
-  }
-
-  next(): boolean {
-    const { source } = this;
-    do if (!source.next()) return false;
-    while (this.tooEarly?.(source));
-    this.tooEarly = undefined;
-    this.memory = source.memory;
-    this.keyStart = source.keyStart;
-    this.valueStart = source.valueStart;
-    this.end = source.end;
-    return this.inTime?.(source) ?? true;
-  }
-
-  close(): void {
-    this.source.close();
-  }
+/** The part of `segment` that holds the keys of `range`, in a list that is empty if there is none. */
+export function narrow(segment: Segment, { from, to }: KeyRange, store: RunSource): Segment[] {
+  const first = from && seek(segment, from, store);
+  const after = to && seek(segment, to, store);
+  if (from && !first) return [];
+  const start = first ? { start: first.blockStart, trimStart: first.offset } : {};
+  const end = after ? { end: after.blockEnd, trimEnd: after.offset } : {};
+  return [{ ...segment, ...start, ...end }];
 }

@@ -10,7 +10,7 @@ import { RunWriter } from "./run-writer.js";
 export interface MergeSettings {
   /** The most segments to read at once. */
   readonly factor: number;
-  /** The most memory for their blocks, except that two segments always fit. */
+  /** The most memory for their blocks, of which each holds two, except that two segments always fit. */
   readonly bytes: number;
   readonly order: KeyOrder | undefined;
 }
@@ -20,7 +20,7 @@ function mergeWidth(segments: readonly Segment[], { factor, bytes }: MergeSettin
   const blocks = segments.map(({ largestBlock }) => largestBlock).sort((a, b) => b - a);
   let needed = 0;
   const fitting = blocks.findIndex((block) => {
-    needed += block;
+    needed += 2 * block;
     return needed > bytes;
   });
   return fitting < 0 ? factor : Math.max(2, Math.min(fitting, factor));

@@ -28,6 +28,19 @@ export function keyGoesOn(low: number): boolean {
   return (low & 0xff) === MORE;
 }
 
+/** Keeps `touchKeys` from being optimised away. */
+const touched = new Int32Array(1);
+
+/** Loads the byte at `offset` from each key. No load waits for another, so their cache misses overlap. */
+export function touchKeys(bytes: Uint8Array, entries: Int32Array, from: number, to: number, offset: number): void {
+  let seen = 0;
+  for (let i = from + POINTER; i + 3 * ENTRY < to; i = (i + 4 * ENTRY) | 0) {
+    seen |= bytes[(entries[i]! + offset) | 0]! | bytes[(entries[(i + ENTRY) | 0]! + offset) | 0]!;
+    seen |= bytes[(entries[(i + 2 * ENTRY) | 0]! + offset) | 0]! | bytes[(entries[(i + 3 * ENTRY) | 0]! + offset) | 0]!;
+  }
+  touched[0] = seen;
+}
+
 /**
  * Sorts entries[from, to), whose prefixes hold the start of each key. A pointer is where the key starts in
  * `view`; the integer before the key is its length. `spare` is as long as `entries`.

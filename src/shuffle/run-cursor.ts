@@ -7,49 +7,75 @@ import { disk } from "../fs/disk.js";
 import type { RecordCursor } from "./cursor.js";
 import { BLOCK_HEADER_BYTES, RAW_LENGTH, type RunSource, type Segment, STORED_LENGTH } from "./run.js";
 
+const lengths = new ByteReader();
+
 export class RunCursor implements RecordCursor {
   /** The current block with its header, and then the next block's header: one read fetches both. */
-  readonly memory: Memory;
+  memory: Memory;
   keyStart = 0;
   valueStart = 0;
   end = 0;
-  private blockEnd = 0;
-  /** Where the next block starts in the file. */
+  /** The block before, which holds the previous record when the current one starts a block. */
+  private previous: Memory | undefined;
+  private recordStart = 0;
+  private recordsEnd = 0;
+  /** Where the current block starts and ends in the file. */
+  private blockStart = 0;
   private position: number;
   private readonly nextHeader = Buffer.alloc(BLOCK_HEADER_BYTES);
-  private readonly lengths = new ByteReader();
   private file: number | undefined;
 
   constructor(
     private readonly segment: Segment,
     private readonly store: RunSource,
   ) {
-    this.memory = new Memory(segment.largestBlock + 2 * BLOCK_HEADER_BYTES);
+    this.memory = this.newBlock();
     this.position = segment.start;
   }
 
+  /** The current record's block in the file, and its offset in that block. */
+  get place(): { blockStart: number; blockEnd: number; offset: number } {
+    return { blockStart: this.blockStart, blockEnd: this.position, offset: this.recordStart };
+  }
+
   next(): boolean {
-    if (this.end === this.blockEnd && !this.loadBlock()) return false;
-    const lengths = this.lengths.over(this.memory, this.end, this.blockEnd);
-    const keyLength = lengths.size();
-    const valueLength = lengths.size();
-    this.keyStart = lengths.position;
-    this.valueStart = this.keyStart + keyLength;
-    this.end = this.valueStart + valueLength;
+    if (this.end >= this.recordsEnd && !this.loadBlock()) return false;
+    const { bytes } = this.memory;
+    const start = this.end;
+    let keyLength = bytes[start]!;
+    let valueLength = bytes[start + 1]!;
+    let keyStart = start + 2;
+    if ((keyLength | valueLength) >= 0x80) {
+      keyLength = lengths.over(this.memory, start, this.recordsEnd).size();
+      valueLength = lengths.size();
+      keyStart = lengths.position;
+    }
+    this.recordStart = start;
+    this.keyStart = keyStart;
+    this.valueStart = keyStart + keyLength;
+    this.end = keyStart + keyLength + valueLength;
     return true;
   }
 
+  private newBlock(): Memory {
+    return new Memory(this.segment.largestBlock + 2 * BLOCK_HEADER_BYTES);
+  }
+
+  /** False if no record is left. */
   private loadBlock(): boolean {
     const { segment, nextHeader, position } = this;
-    const { bytes } = this.memory;
     if (position === segment.end) return false;
-    if (position === segment.start) this.read(nextHeader, 0, BLOCK_HEADER_BYTES, position);
+    const isFirst = position === segment.start;
+    if (isFirst) this.read(nextHeader, 0, BLOCK_HEADER_BYTES, position);
+    else [this.memory, this.previous] = [this.previous ?? this.newBlock(), this.memory];
 
+    const { bytes } = this.memory;
     const storedLength = nextHeader.readUInt32LE(STORED_LENGTH);
     const rawLength = nextHeader.readUInt32LE(RAW_LENGTH);
     const storedEnd = BLOCK_HEADER_BYTES + storedLength;
     if (storedLength > segment.largestBlock || position + storedEnd > segment.end) throw this.damaged();
-    const following = position + storedEnd < segment.end ? BLOCK_HEADER_BYTES : 0;
+    const isLast = position + storedEnd === segment.end;
+    const following = isLast ? 0 : BLOCK_HEADER_BYTES;
     bytes.set(nextHeader);
     this.read(bytes, BLOCK_HEADER_BYTES, storedLength + following, position + BLOCK_HEADER_BYTES);
     if (crc32(bytes.subarray(STORED_LENGTH, storedEnd)) !== bytes.readUInt32LE(0)) throw this.damaged();
@@ -59,11 +85,12 @@ export class RunCursor implements RecordCursor {
       const stored = bytes.subarray(BLOCK_HEADER_BYTES, storedEnd);
       bytes.set(this.store.compressor!.decompress(stored, rawLength), BLOCK_HEADER_BYTES);
     }
+    this.blockStart = position;
     this.position += storedEnd;
-    this.end = BLOCK_HEADER_BYTES;
-    this.blockEnd = BLOCK_HEADER_BYTES + rawLength;
+    this.end = (isFirst ? segment.trimStart : undefined) ?? BLOCK_HEADER_BYTES;
+    this.recordsEnd = (isLast ? segment.trimEnd : undefined) ?? BLOCK_HEADER_BYTES + rawLength;
     this.store.onBlock(storedEnd);
-    return true;
+    return this.end < this.recordsEnd;
   }
 
   private read(into: Buffer, at: number, length: number, position: number): void {

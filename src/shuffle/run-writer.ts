@@ -29,8 +29,15 @@ export class RunWriter {
 
   write({ memory, keyStart, valueStart, end }: EncodedRecord): void {
     const { out } = this;
-    out.size(valueStart - keyStart);
-    out.size(end - valueStart);
+    const keyLength = valueStart - keyStart;
+    const valueLength = end - valueStart;
+    if ((keyLength | valueLength) < 0x80) {
+      out.reserve(2).view.setUint16(out.length, (keyLength << 8) | valueLength);
+      out.length += 2;
+    } else {
+      out.size(keyLength);
+      out.size(valueLength);
+    }
     out.copy(memory, keyStart, end);
     this.records++;
     if (out.length - this.blockStart >= BLOCK_BYTES) this.endBlock();

@@ -17,17 +17,20 @@ export interface Run {
   readonly bounds: readonly number[];
   /** Where some of the blocks start, evenly spread: the places where a reader can begin. */
   readonly marks: readonly number[];
-  /** The memory that a reader needs. */
+  /** Decides the memory that a reader needs. */
   readonly largestBlock: number;
 }
 
-/** The whole blocks of one run that belong to one partition. */
+/** The blocks of one run that belong to one partition. */
 export interface Segment {
   readonly path: string;
   readonly start: number;
   readonly end: number;
   readonly marks: readonly number[];
   readonly largestBlock: number;
+  /** For part of a partition: where in the first block its records begin, and where in the last they end. */
+  readonly trimStart?: number;
+  readonly trimEnd?: number;
 }
 
 /** What a reader of runs needs. */

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../../test/support/files.js";
 import { ByteWriter } from "../base/byte-writer.js";
-import { cutIntoRanges, narrow, within } from "./key-range.js";
+import { cutIntoRanges, narrow } from "./key-range.js";
 import { BATCH, KeyTable } from "./key-table.js";
 import { merge } from "./merge.js";
 import { mergeDown } from "./merge-passes.js";
@@ -90,18 +90,15 @@ test("any number of runs, passes and key ranges gives one stable order", () => {
         );
         const merged = cutIntoRanges(segments, pieces, store, (record) => record.valueStart).flatMap((range) => {
           const final = mergeDown(
-            segments.map((segment) => narrow(segment, range, store)),
+            segments.flatMap((segment) => narrow(segment, range, store)),
             { ...limits, order: undefined },
             store,
           );
           expect(final.segments.length).toBeLessThanOrEqual(limits.factor);
           return drain(
-            within(
-              merge(
-                final.segments.map((segment) => new RunCursor(segment, store)),
-                undefined,
-              ),
-              range,
+            merge(
+              final.segments.map((segment) => new RunCursor(segment, store)),
+              undefined,
             ),
           );
         });
@@ -136,7 +133,7 @@ describe("a damaged run", () => {
   });
 });
 
-test("the key table numbers keys as a Map does, while it grows", () => {
+test("the key table keeps a number for each key as a Map does, while it grows", () => {
   const table = new KeyTable(1 << 20);
   fc.assert(
     fc.property(
@@ -150,12 +147,20 @@ test("the key table numbers keys as a Map does, while it grows", () => {
           for (const [i, key] of batch.entries()) {
             staged.bytes(Buffer.from(key, "hex"));
             bounds[i + 1] = staged.length;
-            if (!numbers.has(key)) numbers.set(key, numbers.size);
+            numbers.set(key, (numbers.get(key) ?? 0) + 1);
           }
-          const ids = new Int32Array(batch.length);
-          table.lookUp(staged.memory, bounds, batch.length, ids);
-          expect([...ids]).toEqual(batch.map((key) => numbers.get(key)));
+          const places = new Int32Array(batch.length);
+          table.lookUp(staged.memory, bounds, batch.length, places);
+          for (const place of places)
+            table.numbers[place < 0 ? ~place : place] = place < 0 ? 1 : table.numbers[place] + 1;
         }
+        const held = [];
+        for (let place = table.nextPlace(-1); place >= 0; place = table.nextPlace(place)) {
+          const key = new ByteWriter();
+          table.copyKey(place, key);
+          held.push([key.written().toString("hex"), table.numbers[place]]);
+        }
+        expect(held.sort().join()).toBe([...numbers].sort().join());
       },
     ),
     { numRuns: 15 },

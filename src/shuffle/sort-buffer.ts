@@ -5,7 +5,7 @@
 import { ByteWriter } from "../base/byte-writer.js";
 import type { Memory } from "../base/bytes.js";
 import type { KeyOrder, RecordCursor } from "./cursor.js";
-import { ENTRY, POINTER, prefixHigh, prefixLow, sortEntries } from "./prefix-sort.js";
+import { ENTRY, POINTER, prefixHigh, prefixLow, sortEntries, touchKeys } from "./prefix-sort.js";
 
 // Where the header's fields are, counted back from the key.
 const PARTITION = 12;
@@ -78,11 +78,12 @@ export class SortBuffer {
     const size = this.count * ENTRY;
     const entries = new Int32Array(memory.bytes.buffer, entriesStart, size);
     const spare = new Int32Array(memory.bytes.buffer, entriesStart + size * 4, size);
+    const reach = Math.min(Math.floor(this.out.length / this.count) - HEADER_BYTES, MAX_REACH);
     let from = 0;
     for (const to of this.fillEntries(entries)) {
       if (this.order) sortDecoded(memory, entries, from, to, this.order);
       else sortEntries(memory.view, entries, spare, from, to);
-      yield new EntryCursor(memory, entries, from, to);
+      yield new EntryCursor(memory, entries, from, to, reach);
       from = to;
     }
   }
@@ -118,8 +119,11 @@ function sortDecoded(memory: Memory, entries: Int32Array, from: number, to: numb
   for (const [i, { pointer }] of records.entries()) entries[from + i * ENTRY + POINTER] = pointer;
 }
 
-/** Entries whose records are fetched together, so that their cache misses overlap. */
-const FETCH_AHEAD = 32 * ENTRY;
+/** Entries whose records are fetched together. */
+const FETCH_AHEAD = 128 * ENTRY;
+const CACHE_LINE = 64;
+/** Past this, the processor sees that a record is being read in order, and fetches the rest itself. */
+const MAX_REACH = 4 * CACHE_LINE;
 
 class EntryCursor implements RecordCursor {
   keyStart = 0;
@@ -132,6 +136,8 @@ class EntryCursor implements RecordCursor {
     private readonly entries: Int32Array,
     private at: number,
     private readonly to: number,
+    /** How far past its key's start a typical record is worth fetching. */
+    private readonly reach: number,
   ) {
     this.fetched = at;
   }
@@ -151,6 +157,10 @@ class EntryCursor implements RecordCursor {
     const { entries } = this;
     const { view } = this.memory;
     const stop = Math.min(this.at + FETCH_AHEAD, this.to);
+    for (let offset = -VALUE_LENGTH; offset < this.reach; offset += CACHE_LINE) {
+      touchKeys(this.memory.bytes, entries, this.at, stop, offset);
+    }
+    touchKeys(this.memory.bytes, entries, this.at, stop, this.reach);
     for (let i = this.at; i < stop; i += ENTRY) {
       const key = entries[i + POINTER]!;
       const valueStart = key + view.getInt32(key - KEY_LENGTH, true);

@@ -3,52 +3,49 @@ import { ByteReader } from "../base/byte-reader.js";
 import { ByteWriter } from "../base/byte-writer.js";
 import type { EncodedRecord } from "../model/output-format.js";
 import { type DataType, isNumeric, type NumericType } from "../model/types/data-type.js";
-import { BATCH } from "../shuffle/key-table.js";
+import { BATCH, type KeyTable } from "../shuffle/key-table.js";
 import type { Combiner, RecordSink } from "./combiner.js";
 import type { ValueSource } from "./values.js";
 
 export interface Accumulator {
   /** Checks and captures the value of the batch's record `index`. False if the table must be drained now. */
   stage(index: number, value: unknown): boolean;
-  /** Takes the staged values, given the numbers of their keys. Returns their size when encoded. */
-  absorb(ids: Int32Array, count: number): number;
-  /** Writes out the keys below `keyCount`, and forgets them. */
-  drain(keyCount: number): void;
+  /** Takes the staged values, given what `lookUp` said of their keys. Returns their size when encoded. */
+  absorb(places: Int32Array, count: number): number;
+  /** Writes out all the keys. */
+  drain(): void;
 }
 
-/** Where combined records go. `records` takes those of the key that `keyOf` last gave. */
+/** Where combined records go. `records` takes those of the key that `keyAt` last gave. */
 export interface KeyedSink {
-  keyOf(id: number): EncodedRecord;
+  keyAt(place: number): EncodedRecord;
   readonly records: RecordSink;
 }
 
 export function accumulatorFor(
   type: DataType<unknown>,
+  table: KeyTable,
   combiner: Combiner,
   sink: KeyedSink,
-  capacity: number,
 ): Accumulator {
-  if (combiner.folding && isNumeric(type) && type.shape.kind !== "bigint") {
-    const merge = combiner.folding.merge as (a: number, b: number) => number;
-    return new RunningNumbers(type as NumericType<number>, merge, combiner, sink, capacity);
-  }
-  return new ValueLog(type, combiner, sink, capacity);
+  const foldsNumbers = combiner.folding && isNumeric(type) && type.shape.kind !== "bigint";
+  return foldsNumbers
+    ? new RunningNumbers(type as NumericType<number>, table, combiner, sink)
+    : new ValueLog(type, table, combiner, sink);
 }
 
 class RunningNumbers implements Accumulator {
   private readonly staged = new Float64Array(BATCH);
   private readonly encoded = new ByteWriter(BATCH * 9);
-  private readonly results: Float64Array;
-  private keyCount = 0;
+  private readonly merge: (a: number, b: number) => number;
 
   constructor(
     private readonly type: NumericType<number>,
-    private readonly merge: (a: number, b: number) => number,
+    private readonly table: KeyTable,
     private readonly combiner: Combiner,
     private readonly sink: KeyedSink,
-    capacity: number,
   ) {
-    this.results = new Float64Array(capacity);
+    this.merge = combiner.folding!.merge as (a: number, b: number) => number;
   }
 
   stage(index: number, value: number): boolean {
@@ -57,90 +54,100 @@ class RunningNumbers implements Accumulator {
     return true;
   }
 
-  absorb(ids: Int32Array, count: number): number {
-    const { staged, results, merge, type, encoded } = this;
+  absorb(places: Int32Array, count: number): number {
+    const { staged, merge, type, encoded } = this;
+    const { numbers } = this.table;
     for (let i = 0; i < count; i++) {
-      const id = ids[i]!;
-      let result = staged[i]!;
-      if (id === this.keyCount) {
-        this.keyCount++;
-      } else {
-        const merged = merge(results[id]!, result);
-        // A partial result past the type's range is left in pieces, as in Combiner.
-        if (type.holds(merged)) result = merged;
-        else this.emit(id);
+      const place = places[i]!;
+      if (place < 0) {
+        numbers[~place] = staged[i]!;
+        continue;
       }
-      results[id] = result;
+      const merged = merge(numbers[place]!, staged[i]!);
+      // A partial result past the type's range is left in pieces, as in Combiner.
+      const fits = type.holds(merged);
+      if (!fits) this.emit(place);
+      numbers[place] = fits ? merged : staged[i]!;
     }
     const bytes = encoded.length;
     encoded.length = 0;
     return bytes;
   }
 
-  drain(keyCount: number): void {
-    for (let id = 0; id < keyCount; id++) this.emit(id);
-    this.keyCount = 0;
+  drain(): void {
+    for (let place = this.table.nextPlace(-1); place >= 0; place = this.table.nextPlace(place)) this.emit(place);
   }
 
-  private emit(id: number): void {
-    this.combiner.emit(this.sink.keyOf(id), this.results[id], this.sink.records);
+  private emit(place: number): void {
+    this.combiner.emit(this.sink.keyAt(place), this.table.numbers[place], this.sink.records);
   }
 }
 
 const LOG_BYTES_PER_VALUE = 8;
 
-/** Values in the order in which they came. A counting sort by key number groups them, with no comparisons. */
+/** Values in the order in which they came. A counting sort by key groups them, with no comparisons. */
 class ValueLog implements Accumulator, ValueSource {
   group = 0;
   readonly value = new ByteReader();
-  /** Value `i` is `log[bounds[i], bounds[i + 1])`, and belongs to the key `owners[i]`. */
+  /** Value `i` is `log[bounds[i], bounds[i + 1])`. It belongs to the key whose number in the table is `owners[i]`. */
   private readonly log = new ByteWriter();
   private readonly bounds: Int32Array;
   private readonly owners: Int32Array;
   private count = 0;
-  /** While draining: value numbers by key, and the current key's part of them. */
+  private keyCount = 0;
+  /** While draining: the values' indexes by key, and the current key's part of them. */
   private readonly grouped: Int32Array;
   private position = 0;
   private groupEnd = 0;
 
   constructor(
     private readonly type: DataType<unknown>,
+    private readonly table: KeyTable,
     private readonly combiner: Combiner,
     private readonly sink: KeyedSink,
-    private readonly capacity: number,
   ) {
-    this.bounds = new Int32Array(capacity + 1);
-    this.owners = new Int32Array(capacity);
-    this.grouped = new Int32Array(capacity);
+    this.bounds = new Int32Array(table.capacity + 1);
+    this.owners = new Int32Array(table.capacity);
+    this.grouped = new Int32Array(table.capacity);
   }
 
   stage(index: number, value: unknown): boolean {
-    const { log, capacity } = this;
+    const { log } = this;
+    const { capacity } = this.table;
     const count = this.count + index + 1;
     this.type.encode(value, log, true);
     this.bounds[count] = log.length;
     return count < capacity && log.length < capacity * LOG_BYTES_PER_VALUE;
   }
 
-  absorb(ids: Int32Array, count: number): number {
-    this.owners.set(ids.subarray(0, count), this.count);
-    this.count += count;
+  absorb(places: Int32Array, count: number): number {
+    const { numbers } = this.table;
+    for (let i = 0; i < count; i++) {
+      const place = places[i]!;
+      if (place < 0) numbers[~place] = this.keyCount++;
+      this.owners[this.count++] = numbers[place < 0 ? ~place : place]!;
+    }
     return this.log.length - this.bounds[this.count - count]!;
   }
 
-  drain(keyCount: number): void {
-    const { owners, grouped, count, sink } = this;
+  drain(): void {
+    const { owners, grouped, count, keyCount, table, sink } = this;
     const starts = new Int32Array(keyCount + 1);
     for (let i = 0; i < count; i++) starts[owners[i]!]!++;
-    for (let id = 1; id <= keyCount; id++) starts[id]! += starts[id - 1]!;
+    for (let key = 1; key <= keyCount; key++) starts[key]! += starts[key - 1]!;
     for (let i = count - 1; i >= 0; i--) grouped[--starts[owners[i]!]!] = i;
-    for (let id = 0; id < keyCount; id++) {
-      this.position = starts[id]!;
-      this.groupEnd = starts[id + 1]!;
-      this.combiner.combine(sink.keyOf(id), this, sink.records);
+    // Keys go in the order in which they came, so that a run, and any failure in it, can be repeated.
+    const places = new Int32Array(keyCount);
+    for (let place = table.nextPlace(-1); place >= 0; place = table.nextPlace(place))
+      places[table.numbers[place]!] = place;
+    for (let key = 0; key < keyCount; key++) {
+      this.position = starts[key]!;
+      this.groupEnd = starts[key + 1]!;
+      this.combiner.combine(sink.keyAt(places[key]!), this, sink.records);
       this.group++;
     }
     this.count = 0;
+    this.keyCount = 0;
     this.log.length = 0;
   }
 

@@ -8,6 +8,7 @@ import type { Run } from "../shuffle/run.js";
 import { type Accumulator, accumulatorFor, type KeyedSink } from "./accumulators.js";
 import type { Attempt } from "./attempt.js";
 import type { Combiner } from "./combiner.js";
+import { RecordBuffer } from "./groups.js";
 import type { Keys } from "./keys.js";
 import type { MapOutput, SortedOutput } from "./sorted-output.js";
 
@@ -17,8 +18,8 @@ const WORTHWHILE_REPEATS = 2;
 /** After stepping aside, the table is tried again once this many times its records have passed. */
 const REST_FACTOR = 16;
 
-/** Passed from one attempt on this thread to the next, like the sort buffer. */
-let idle: { table: KeyTable; budget: number } | undefined;
+/** Passed from one attempt on this thread to the next, like the sort buffer, with what was learnt of the keys. */
+let idle: { table: KeyTable; budget: number; recordsToBypass: number } | undefined;
 
 export class CombiningOutput implements MapOutput, KeyedSink {
   private readonly table: KeyTable;
@@ -26,10 +27,11 @@ export class CombiningOutput implements MapOutput, KeyedSink {
   /** The batch's keys. A partition that the job's own partitioner chose follows each, so that it stays apart. */
   private readonly staged = new ByteWriter(2 * BATCH_BYTES);
   private readonly bounds = new Int32Array(BATCH + 1);
-  private readonly ids = new Int32Array(BATCH);
+  private readonly places = new Int32Array(BATCH);
   private count = 0;
   private recordsInTable = 0;
-  private recordsToBypass = 0;
+  private recordsToBypass: number;
+  private readonly key = new RecordBuffer();
   private partition: number | undefined;
 
   constructor(
@@ -40,8 +42,9 @@ export class CombiningOutput implements MapOutput, KeyedSink {
     private readonly budget: number,
   ) {
     this.table = idle?.budget === budget ? idle.table : new KeyTable(budget);
+    this.recordsToBypass = idle?.recordsToBypass ?? 0;
     idle = undefined;
-    this.accumulator = accumulatorFor(attempt.job.definition.value, combiner, this, this.table.capacity);
+    this.accumulator = accumulatorFor(attempt.job.definition.value, this.table, combiner, this);
   }
 
   write(key: unknown, value: unknown): void {
@@ -59,40 +62,49 @@ export class CombiningOutput implements MapOutput, KeyedSink {
   }
 
   finish(): Run[] {
-    this.flush(true);
-    idle = { table: this.table, budget: this.budget };
+    this.flush(false);
+    this.drain();
+    idle = { table: this.table, budget: this.budget, recordsToBypass: this.recordsToBypass };
     return this.sorted.finish();
   }
 
-  keyOf(id: number): EncodedRecord {
-    const { keys, keyBounds } = this.table;
+  keyAt(place: number): EncodedRecord {
+    const { key } = this;
     this.sorted.spillIfFull();
-    const end = keyBounds[id + 1]! - (this.keys.userPartition ? 4 : 0);
-    this.partition = this.keys.userPartition && keys.memory.view.getInt32(end);
-    return { memory: keys.memory, keyStart: keyBounds[id]!, valueStart: end, end };
+    key.length = 0;
+    this.table.copyKey(place, key);
+    if (this.keys.userPartition) {
+      key.length -= 4;
+      this.partition = key.memory.view.getInt32(key.length);
+    }
+    key.valueStart = key.length;
+    return key.endRecord();
   }
 
   readonly records = { write: (record: EncodedRecord): void => this.sorted.add(record, this.partition) };
 
-  private flush(thenDrain: boolean): void {
+  private flush(accumulatorIsFull: boolean): void {
     const { table, staged, count } = this;
-    table.lookUp(staged.memory, this.bounds, count, this.ids);
-    const bytes = staged.length - (this.keys.userPartition ? 4 * count : 0) + this.accumulator.absorb(this.ids, count);
+    table.lookUp(staged.memory, this.bounds, count, this.places);
+    const bytes =
+      staged.length - (this.keys.userPartition ? 4 * count : 0) + this.accumulator.absorb(this.places, count);
     this.attempt.counters.task("MAP_OUTPUT_BYTES").increment(bytes);
     this.attempt.pulse.beat();
     this.recordsInTable += count;
     this.count = 0;
     staged.length = 0;
-    if (thenDrain || table.isFull) this.drain();
+    if (!accumulatorIsFull && !table.isFull) return;
+    if (this.recordsInTable < table.size * WORTHWHILE_REPEATS) this.recordsToBypass = this.recordsInTable * REST_FACTOR;
+    this.drain();
   }
 
   private drain(): void {
     const { table, recordsInTable } = this;
-    this.accumulator.drain(table.size);
+    if (recordsInTable === 0) return;
+    this.accumulator.drain();
     this.sorted.spillIfFull();
     this.attempt.counters.task("MAP_OUTPUT_RECORDS").increment(recordsInTable);
     this.attempt.counters.task("COMBINE_INPUT_RECORDS").increment(recordsInTable);
-    if (recordsInTable < table.size * WORTHWHILE_REPEATS) this.recordsToBypass = recordsInTable * REST_FACTOR;
     this.recordsInTable = 0;
     table.clear();
   }

@@ -35,12 +35,14 @@ export class RecordBuffer extends ByteWriter implements EncodedRecord {
 
 export class Groups implements ValueSource {
   /** The current group's first record. */
-  readonly first = new RecordBuffer();
+  readonly first: { -readonly [Field in keyof EncodedRecord]: EncodedRecord[Field] };
   /** How many groups have begun. */
   group = 0;
   /** How many records have been handed out or skipped. */
   records = 0;
   readonly value = new ByteReader();
+  /** Where `first` moves once the group turns out to go on. A group of one is never copied. */
+  private readonly kept = new ByteWriter();
   private firstPending = false;
   /** Whether the cursor has moved past the last record handed out; and if so, whether it is `live` and `inGroup`. */
   private peeked = false;
@@ -52,7 +54,9 @@ export class Groups implements ValueSource {
   constructor(
     private readonly cursor: RecordCursor,
     private readonly grouping: Grouping,
-  ) {}
+  ) {
+    this.first = { memory: this.kept.memory, keyStart: 0, valueStart: 0, end: 0 };
+  }
 
   /** Skips what is left of the current group. False at the end. */
   nextGroup(): boolean {
@@ -61,12 +65,12 @@ export class Groups implements ValueSource {
     else while (this.nextRecord());
     this.group++;
     if (!this.live) return false;
-    first.length = 0;
-    first.copy(cursor.memory, cursor.keyStart, cursor.end);
-    first.valueStart = cursor.valueStart - cursor.keyStart;
-    first.endRecord();
-    this.prefixLength = grouping.prefixEnd ? grouping.prefixEnd(first) : first.valueStart;
-    if (grouping.order) this.previousKey = grouping.order.decode(first.memory, 0, first.valueStart);
+    first.memory = cursor.memory;
+    first.keyStart = cursor.keyStart;
+    first.valueStart = cursor.valueStart;
+    first.end = cursor.end;
+    this.prefixLength = (grouping.prefixEnd ? grouping.prefixEnd(first) : first.valueStart) - first.keyStart;
+    if (grouping.order) this.previousKey = grouping.order.decode(first.memory, first.keyStart, first.valueStart);
     this.firstPending = true;
     this.peeked = false;
     return true;
@@ -78,6 +82,7 @@ export class Groups implements ValueSource {
       this.peeked = true;
       this.live = this.cursor.next();
       this.inGroup = this.live && this.continuesGroup();
+      if (this.inGroup && this.first.memory !== this.kept.memory) this.keepFirst();
     }
     return this.inGroup;
   }
@@ -101,6 +106,16 @@ export class Groups implements ValueSource {
     return record !== undefined;
   }
 
+  private keepFirst(): void {
+    const { first, kept } = this;
+    kept.length = 0;
+    kept.copy(first.memory, first.keyStart, first.end);
+    first.memory = kept.memory;
+    first.valueStart -= first.keyStart;
+    first.keyStart = 0;
+    first.end = kept.length;
+  }
+
   private continuesGroup(): boolean {
     const { memory, keyStart, valueStart } = this.cursor;
     const { order, prefixEnd } = this.grouping;
@@ -111,6 +126,7 @@ export class Groups implements ValueSource {
     }
     const end = keyStart + this.prefixLength;
     if (prefixEnd ? end > valueStart : end !== valueStart) return false;
-    return compareBytes(this.first.memory, 0, this.prefixLength, memory, keyStart, end) === 0;
+    const { first } = this;
+    return compareBytes(first.memory, first.keyStart, first.keyStart + this.prefixLength, memory, keyStart, end) === 0;
   }
 }

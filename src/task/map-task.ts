@@ -18,7 +18,7 @@ import { startMapper, withLifecycle } from "./user-code.js";
 import type { MapWork } from "./work.js";
 
 /** The combining table's share of the task's memory. */
-const TABLE_SHARE = 0.4;
+const TABLE_SHARE = 0.45;
 
 export async function runMap(attempt: Attempt, work: MapWork, files: OutputFiles): Promise<Run[]> {
   const { definition, conf } = attempt.job;

@@ -3,7 +3,7 @@ import { MB } from "../base/display.js";
 import { spillCompressor } from "../compression/index.js";
 import { jobProperties } from "../conf/properties/job.js";
 import type { RecordCursor } from "../shuffle/cursor.js";
-import { narrow, within } from "../shuffle/key-range.js";
+import { narrow } from "../shuffle/key-range.js";
 import { merge } from "../shuffle/merge.js";
 import { mergeDown } from "../shuffle/merge-passes.js";
 import { totalBytes } from "../shuffle/run.js";
@@ -44,14 +44,14 @@ async function openMerged(attempt: Attempt, { segments, range = {} }: ReduceWork
   const store = attempt.runStore(await spillCompressor(conf), (bytes) => {
     attempt.pulse.fraction += bytes / bytesToRead;
   });
-  const narrowed = segments.map((segment) => narrow(segment, range, store)).filter(({ start, end }) => start < end);
+  const narrowed = segments.flatMap((segment) => narrow(segment, range, store));
   const factor = conf.read(jobProperties.mergeFactor);
   const bytes = conf.read(jobProperties.sortMegabytes) * MB;
   const final = mergeDown(narrowed, { factor, bytes, order: keys.order }, store);
   attempt.counters.task("SPILLED_RECORDS").increment(final.spilledRecords);
   bytesToRead = totalBytes(final.segments);
   const cursors = final.segments.map((segment) => new RunCursor(segment, store));
-  return within(merge(cursors, keys.order), range);
+  return merge(cursors, keys.order);
 }
 
 class Reduction {
