@@ -5,19 +5,16 @@
 //                   /new/        the files of the attempts that count
 //                   /old/        the output that is being replaced, between the two renames
 import { existsSync, readdirSync, renameSync } from "node:fs";
-import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { mapInParallel } from "../base/concurrency.js";
 import { HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
 import { outputProperties } from "../conf/properties/output.js";
-import { explainFullDisk } from "../fs/disk.js";
+import { BackgroundSync, syncToDisk } from "../fs/background-sync.js";
 import type { FileSystem } from "../fs/file-system.js";
 import { fileSystemFor } from "../fs/index.js";
 import { baseName, isLocal, joinPath, parentPath } from "../fs/path.js";
 import { abandonedFolders, markOwned, removeFolder } from "../fs/scratch.js";
 
-const SYNCS_AT_ONCE = 8;
 export const GATHERED = "new";
 
 function pendingPrefix(outputPath: string): string {
@@ -43,20 +40,9 @@ export function recoverOutput(outputPath: string): void {
   }
 }
 
-export async function syncToDisk(path: string): Promise<void> {
-  const file = await open(path, "r");
-  try {
-    await file.sync();
-  } catch (error) {
-    throw explainFullDisk(error, path);
-  } finally {
-    await file.close();
-  }
-}
-
 export class PendingOutput {
   /** Local files and folders that must reach the disk before the rename does. */
-  private readonly unsynced = new Set<string>();
+  private readonly unsynced = new BackgroundSync();
   private readonly gathered: string;
 
   private constructor(
@@ -88,7 +74,7 @@ export class PendingOutput {
       if (isLocal(to)) {
         await this.fs.mkdirs(parentPath(to));
         await this.fs.rename(from, to);
-        for (let path = to; path !== this.folder; path = parentPath(path)) this.unsynced.add(path);
+        for (let path = to; path !== this.gathered; path = parentPath(path)) this.unsynced.add(path);
       } else {
         await this.fs.write(to, (await fileSystemFor(from, this.conf)).read(from));
       }
@@ -99,7 +85,8 @@ export class PendingOutput {
   /** Gets everything onto the disk. Only `publish` is left after this, and that is quick. */
   async seal(): Promise<void> {
     if (this.conf.read(outputProperties.markSuccess)) await this.fs.write(joinPath(this.gathered, "_SUCCESS"), []);
-    await mapInParallel([...this.unsynced], SYNCS_AT_ONCE, syncToDisk);
+    if (isLocal(this.gathered)) this.unsynced.add(this.gathered);
+    await this.unsynced.finish();
   }
 
   async publish(): Promise<void> {

@@ -5,6 +5,7 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { MB } from "../../base/display.js";
 import { spillCompressor } from "../../compression/index.js";
+import { BackgroundSync } from "../../fs/background-sync.js";
 import { explainFullDisk } from "../../fs/disk.js";
 import { removeFolder } from "../../fs/scratch.js";
 import { Counters } from "../../model/counters.js";
@@ -60,6 +61,7 @@ export async function runByRanges(
       for (const name of files) await joiner.append(join(piece.outputFolder, name), join(spec.outputFolder, name));
       removeFolder(piece.outputFolder);
     }
+    await joiner.unsynced.finish();
     return { result: { counters: counters.toJSON(), files, runs: [], hotKeys } };
   } finally {
     failed.abort();
@@ -68,6 +70,7 @@ export async function runByRanges(
 }
 
 class Joiner {
+  readonly unsynced = new BackgroundSync();
   private readonly buffer = Buffer.allocUnsafeSlow(MB);
 
   async append(piece: string, whole: string): Promise<void> {
@@ -81,6 +84,7 @@ class Joiner {
       } finally {
         await to.close();
       }
+      this.unsynced.add(whole);
     } catch (error) {
       throw explainFullDisk(error, whole);
     } finally {
