@@ -68,18 +68,21 @@ function mainArguments(daemon: Daemon): string[] {
   return [`org.apache.hadoop.${daemon.mainClass}`, ...Object.entries(properties).map((pair) => `-D${pair.join("=")}`)];
 }
 
-function startAll(names: RegExp): Promise<unknown> {
-  return Promise.all(daemons.filter(({ name }) => names.test(name)).map(({ name }) => startDaemon(name)));
+/** Starts the daemons whose names match, and gives those names. */
+async function startAll(pattern: RegExp): Promise<string[]> {
+  const names = daemons.map(({ name }) => name).filter((name) => pattern.test(name));
+  await Promise.all(names.map(startDaemon));
+  return names;
 }
 
 async function startHdfs(): Promise<void> {
   await asSuperuser("hadoop", [...mainArguments(daemons[0]!), "-format", "-force"]);
   if (cluster.ha) cpSync(join(cluster.home, "nn1"), join(cluster.home, "nn2"), { recursive: true });
-  await startAll(/^(nn|dn)/);
+  const started = await startAll(/^(nn|dn)/);
   if (cluster.ha) await asSuperuser("hadoop", ["haadmin", "-transitionToActive", activeNameNode.id, "--forceactive"]);
 
   const url = webUrl(cluster, activeNameNode);
-  await waitFor(`${url}/jmx?qry=Hadoop:service=NameNode,name=FSNamesystemState`, /"NumLiveDataNodes" : 1/);
+  await waitFor(started, `${url}/jmx?qry=Hadoop:service=NameNode,name=FSNamesystemState`, /"NumLiveDataNodes" : 1/);
   const change = (path: string, query: string): Promise<string> => curl("PUT", `${url}/webhdfs/v1${path}?op=${query}`);
   for (const path of ["/tmp", "/tmp/hadoop-yarn/staging", "/tmp/hadoop-yarn/staging/history", "/tmp/logs"]) {
     await change(path, "MKDIRS&permission=1777");
@@ -90,9 +93,9 @@ async function startHdfs(): Promise<void> {
 }
 
 async function startYarn(): Promise<void> {
-  await startAll(/^(rm|nm)/);
+  const started = await startAll(/^(rm|nm)/);
   if (cluster.ha) await asSuperuser("hadoop", ["rmadmin", "-transitionToActive", activeManager.id, "--forceactive"]);
-  await waitFor(`${webUrl(cluster, activeManager)}/ws/v1/cluster/metrics?`, /"activeNodes":"?2/);
+  await waitFor(started, `${webUrl(cluster, activeManager)}/ws/v1/cluster/metrics?`, /"activeNodes":"?2/);
 }
 
 function asSuperuser(program: string, args: string[]): Promise<string> {
@@ -114,10 +117,11 @@ function curl(method: string, url: string): Promise<string> {
   return asSuperuser("curl", [...options, "-X", method, `${url}&user.name=${SUPERUSER}`]);
 }
 
-async function waitFor(url: string, expected: RegExp): Promise<void> {
+async function waitFor(started: string[], url: string, expected: RegExp): Promise<void> {
   for (const deadline = Date.now() + 180_000; ; await setTimeout(300)) {
     const answer = await curl("GET", url).catch(String);
     if (expected.test(answer)) return;
+    for (const name of started) await run("daemon", ["check", name]);
     if (Date.now() > deadline) throw new Error(`${url} never showed ${expected}. Its last answer:\n${answer}`);
   }
 }

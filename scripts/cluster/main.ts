@@ -28,7 +28,7 @@ if (process.platform !== "linux") program.error("The cluster needs Linux's names
 const { secure, ha, fullJit, D: pairs } = program.opts();
 const cluster: Cluster = {
   version: HADOOP_VERSION,
-  jars: await hadoopJars(),
+  jars: await hadoopJars().catch((error) => program.error(error.message)),
   home: mkdtempSync(join(tmpdir(), "howdah-cluster-")),
   secure,
   ha,

@@ -91,6 +91,7 @@ function yarn({ home, ha }: Cluster): Properties {
     "yarn.nodemanager.aux-services": "mapreduce_shuffle",
     "yarn.nodemanager.resource.memory-mb": 4096,
     "yarn.scheduler.maximum-allocation-mb": 4096,
+    "yarn.node-attribute.fs-store.root-dir": `file://${home}/node-attributes`,
     "yarn.log-aggregation-enable": true,
     "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage": 100,
     "yarn.resourcemanager.connect.retry-interval.ms": 300,
