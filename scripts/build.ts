@@ -14,7 +14,12 @@ for (const name of readdirSync(dist)) if (name !== "types") rmSync(join(dist, na
 
 await build({
   cwd: root,
-  input: { index: "./src/index.ts", cli: "./src/cli/main.ts", worker: "./src/worker.ts" },
+  input: {
+    index: "./src/index.ts",
+    cli: "./src/cli/main.ts",
+    worker: "./src/worker.ts",
+    "yarn-task": "./src/yarn-task.ts",
+  },
   external: /^[^./]/,
   platform: "node",
   preserveEntrySignatures: "allow-extension",

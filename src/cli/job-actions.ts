@@ -4,6 +4,7 @@ import { preview } from "../base/display.js";
 import { HowdahError, UsageError } from "../base/errors.js";
 import { printMessage, warn } from "../base/log.js";
 import type { Configuration } from "../conf/configuration.js";
+import { clientProperties } from "../conf/properties/client.js";
 import { JOB_ID } from "../history/layout.js";
 import { isOver, type JobReport, type StoredJob } from "../history/model.js";
 import { summaryOf } from "../history/saved-summary.js";
@@ -11,20 +12,26 @@ import { HistoryStore, loadJhist } from "../history/store.js";
 import { tuningSummary } from "../job/tuning-summary.js";
 import type { AttemptLog, JobClient } from "../runners/job-client.js";
 import { localJobs } from "../runners/local/local-jobs.js";
+import { YarnJobClient } from "../runners/yarn/yarn-job-client.js";
 import { countersText, listText, statusText } from "./job-text.js";
 
 export class JobActions {
   private readonly store: HistoryStore;
+  private readonly cluster: JobClient | undefined;
 
   constructor(
     conf: Configuration,
     private readonly asJson: boolean,
   ) {
     this.store = HistoryStore.of(conf);
+    if (conf.read(clientProperties.framework) === "yarn") this.cluster = new YarnJobClient(conf);
   }
 
   async list(): Promise<void> {
-    const jobs = this.store.list();
+    const stored = this.store.list();
+    const storedIds = new Set(stored.map(({ jobId }) => jobId));
+    const others = ((await this.cluster?.list()) ?? []).filter(({ jobId }) => !storedIds.has(jobId));
+    const jobs = [...stored, ...others].sort((a, b) => b.startTime - a.startTime);
     if (jobs.length === 0 && !this.asJson) printMessage(`There are no jobs in ${this.store.folder}.\n`);
     else this.print(jobs, () => listText(jobs));
   }
@@ -45,7 +52,7 @@ export class JobActions {
   async logs(jobId: string, attemptId: string | undefined): Promise<void> {
     const logs: AttemptLog[] = [];
     let count = 0;
-    for await (const log of this.clientFor(jobId).logs(jobId, attemptId)) {
+    for await (const log of (this.clusterOf(jobId) ?? this.clientFor(jobId)).logs(jobId, attemptId)) {
       count++;
       if (this.asJson) logs.push(log);
       else process.stdout.write(attemptId ? log.text : `==> ${log.source} <==\n${log.text.replace(/\n?$/, "\n")}`);
@@ -71,8 +78,15 @@ export class JobActions {
     return job;
   }
 
+  private clusterOf(jobId: string): JobClient | undefined {
+    return /^job_\d+_\d+$/.test(jobId) ? this.cluster : undefined;
+  }
+
+  /** This machine's history has advice that the cluster lacks, so it goes first. */
   private clientFor(jobId: string): JobClient {
     if (this.store.summary(jobId)) return localJobs(this.store);
+    const cluster = this.clusterOf(jobId);
+    if (cluster) return cluster;
     if (!JOB_ID.test(jobId)) {
       throw new UsageError(`${preview(jobId)} is not a job's ID or a .jhist file. \`howdah job list\` gives the IDs.`);
     }

@@ -6,17 +6,20 @@ import { packageFile } from "../base/package-files.js";
 import type { Configuration } from "../conf/configuration.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { outputProperties } from "../conf/properties/output.js";
+import { yarnProperties } from "../conf/properties/yarn.js";
 import { startSpareThread } from "../runners/threads/start.js";
 
 export interface RunOptions {
   readonly overwrite?: boolean;
   readonly inline?: boolean;
+  readonly detach?: boolean;
   readonly dryRun?: boolean;
 }
 
 export function addRunCommands(program: Command, conf: Configuration): void {
   async function run(file: string, args: string[], options: RunOptions): Promise<void> {
     if (options.overwrite) conf.set(outputProperties.overwrite.name, "true", "--overwrite");
+    if (options.detach) conf.set(yarnProperties.detached.name, "true", "--detach");
     if (options.inline) conf.set(jobProperties.inline.name, "true", "--inline");
     else startSpareThread();
     const { runFile } = await import("./run-file.js");
@@ -47,6 +50,7 @@ function withRunOptions(command: Command): Command {
   return command
     .option("--overwrite", "replace an earlier job's output once this job has succeeded")
     .option("--inline", "run the tasks on the main thread, for a debugger")
+    .option("--detach", "on YARN, print the job's ID once it is submitted, and do not wait")
     .option("--dry-run", "print the splits and the plan, and run nothing")
     .allowUnknownOption();
 }

@@ -1,7 +1,9 @@
 // Runs what a job file exports: a definition, with paths from the command line, or a Tool.
 import { existsSync } from "node:fs";
 import { UsageError } from "../base/errors.js";
+import { printMessage } from "../base/log.js";
 import type { Configuration } from "../conf/configuration.js";
+import { clientProperties } from "../conf/properties/client.js";
 import { type Tool, ToolRunner } from "../conf/tool.js";
 import { splitPathList } from "../formats/input-listing.js";
 import { Job } from "../index.js";
@@ -18,16 +20,29 @@ export async function runFile(file: string, args: string[], conf: Configuration,
   const exported = await loadExport(file, conf);
   if (isDefinition(exported)) {
     const job = jobWithPaths(exported, args, conf);
+    if (options.detach && !options.dryRun) return killJobsOnSignal(() => detach(job));
     if (!options.dryRun) return killJobsOnSignal(async () => ((await job.waitForCompletion(true)) ? 0 : 1));
     process.stdout.write(describeDryRun(await job.dryRun(), job));
     return 0;
   }
   if (options.dryRun) throw new UsageError("--dry-run needs a job definition. A Tool can call job.dryRun() itself.");
+  if (options.detach) throw new UsageError("--detach needs a job definition. A Tool can call job.submit() itself.");
   const tool = typeof exported === "function" ? new exported() : exported;
   return killJobsOnSignal(async () => {
     const status = await ToolRunner.run(conf, tool, ["--", ...args]);
     return (await waitForLocalJobs()) ? status : status || 1;
   });
+}
+
+async function detach(job: Job): Promise<number> {
+  if (job.getConfiguration().read(clientProperties.framework) === "local") {
+    throw new UsageError("--detach needs a cluster, because a local job ends with its process.");
+  }
+  const { jobId, state, trackingUrl } = await job.submit();
+  if (state === "KILLED") return 1;
+  process.stdout.write(`${jobId}\n`);
+  printMessage(`Follow it at ${trackingUrl} or with: howdah job status ${jobId}\n`);
+  return 0;
 }
 
 function isDefinition(value: unknown): value is JobDefinition {

@@ -115,7 +115,7 @@ export class HadoopService {
     const body = Buffer.from(JSON.stringify(json) ?? "");
     const headers = {
       ...credentials,
-      Accept: "application/json",
+      Accept: "application/json, text/plain;q=0.5",
       "Content-Length": body.length,
       ...(body.length > 0 && { "Content-Type": "application/json" }),
       // For clusters that have Hadoop's filter against cross-site requests switched on.

@@ -1,0 +1,61 @@
+// Holds the limits that apply to a job as a whole, which no single task can see: bad records and counters.
+//
+// A task that adds to either leaves empty folders in the staging folder, whose names say what it added, and then lists
+// them all. So the last task to add sees the job's total, and fails the job before anything is committed.
+import { createHash } from "node:crypto";
+import { mapInParallel } from "../../../base/concurrency.js";
+import type { Configuration } from "../../../conf/configuration.js";
+import { jobProperties } from "../../../conf/properties/job.js";
+import type { FileSystem } from "../../../fs/file-system.js";
+import { joinPath } from "../../../fs/path.js";
+import { CounterGroup, Counters, isBuiltInGroup } from "../../../model/counters.js";
+import { BAD_RECORDS, checkBadRecords } from "../../../task/bad-records.js";
+import { namesIn } from "../attempt-reports.js";
+
+export class JobLimits {
+  constructor(
+    private readonly fs: FileSystem,
+    private readonly stagingFolder: string,
+    private readonly conf: Configuration,
+  ) {}
+
+  async check(taskId: string, counters: Counters): Promise<void> {
+    await this.checkBadRecords(taskId, counters.get(CounterGroup.howdah, BAD_RECORDS));
+    await this.checkCounters([...counters].filter(({ group }) => !isBuiltInGroup(group)));
+  }
+
+  private async checkBadRecords(taskId: string, own: number): Promise<void> {
+    if (own === 0) return;
+    // A task that ran twice counts once.
+    const byTask = new Map(
+      (await this.add("bad-records", [`${taskId}=${own}`])).map((mark) => mark.split("=") as [string, string]),
+    );
+    const total = [...byTask.set(taskId, String(own)).values()].reduce((sum, count) => sum + Number(count), 0);
+    checkBadRecords(
+      new Counters({ [CounterGroup.howdah]: { [BAD_RECORDS]: total } }),
+      this.conf.read(jobProperties.badRecords),
+    );
+  }
+
+  private async checkCounters(own: readonly { group: string; name: string }[]): Promise<void> {
+    if (own.length === 0) return;
+    const marks = own.map(({ group, name }) =>
+      createHash("sha256")
+        .update(JSON.stringify([group, name]))
+        .digest("hex"),
+    );
+    const all = new Counters();
+    for (const mark of await this.add("counters", marks)) if (!marks.includes(mark)) all.counter("", mark);
+    for (const { group, name } of own) all.counter(group, name);
+    all.checkLimit(this.conf.read(jobProperties.maxCounters));
+  }
+
+  /** Returns every task's marks of one kind. Most tasks have nothing new to add, which costs one call. */
+  private async add(kind: string, marks: readonly string[]): Promise<string[]> {
+    const folder = joinPath(this.stagingFolder, kind);
+    const before = await namesIn(this.fs, folder);
+    const missing = marks.filter((mark) => !before.includes(mark));
+    await mapInParallel(missing, 4, (mark) => this.fs.mkdirs(joinPath(folder, mark)));
+    return missing.length > 0 ? namesIn(this.fs, folder) : before;
+  }
+}

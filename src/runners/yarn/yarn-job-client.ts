@@ -1,0 +1,131 @@
+// `howdah job` for a cluster: jobs that any process submitted, as the ResourceManager and the history server know them.
+import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
+import { HowdahError } from "../../base/errors.js";
+import type { Configuration } from "../../conf/configuration.js";
+import { HadoopService } from "../../fs/http/service.js";
+import { baseName, joinPath } from "../../fs/path.js";
+import { type WebHdfs, webHdfsFor } from "../../fs/webhdfs/webhdfs.js";
+import type { JobReport, JobSummary } from "../../history/model.js";
+import { formatTaskId, parseAttemptId } from "../../model/ids.js";
+import type { AttemptLog, JobClient } from "../job-client.js";
+import { managerOrigins, stagingRootOf } from "./addresses.js";
+import { reasonForWaiting } from "./diagnostics.js";
+import { JobRemains } from "./job-remains.js";
+import { CONTAINER, LOG_NAME, type TaskManifest } from "./layout.js";
+import { type AttemptInfo, historyServer, MapReduceApi, phasesOf } from "./mapreduce-api.js";
+import {
+  type Application,
+  applicationIdOf,
+  CONTAINERS_END_MS,
+  hasEnded,
+  jobIdOf,
+  ResourceManager,
+  stateOf,
+} from "./resource-manager.js";
+
+const KILL_POLL_MS = 200;
+
+export class YarnJobClient implements JobClient {
+  private readonly manager: ResourceManager;
+
+  constructor(private readonly conf: Configuration) {
+    this.manager = new ResourceManager(conf);
+  }
+
+  async list(): Promise<JobSummary[]> {
+    const applications = await this.manager.applications({ user: await (await this.hdfs()).user() });
+    return Promise.all(applications.map((application) => this.summary(application)));
+  }
+
+  async report(jobId: string): Promise<JobReport> {
+    const application = await this.find(jobId);
+    const summary = await this.summary(application);
+    if (!hasEnded(application))
+      return { ...summary, counters: await MapReduceApi.ofMaster(jobId, this.conf).counters() };
+    const remains = new JobRemains(await this.hdfs(), this.jobOf(application));
+    const { recorded, failure } = await remains.examine(application.diagnostics ?? "");
+    const { map, reduce, counters } = recorded ?? { ...summary, counters: {} };
+    return { ...summary, map, reduce, counters, failure: summary.state === "FAILED" ? failure : undefined };
+  }
+
+  async *logs(jobId: string, attemptId?: string): AsyncIterable<AttemptLog> {
+    const isOver = hasEnded(await this.find(jobId));
+    const api = isOver ? MapReduceApi.ofHistoryServer(jobId, this.conf) : MapReduceApi.ofMaster(jobId, this.conf);
+    for (const taskId of attemptId ? [formatTaskId(parseAttemptId(attemptId))] : await api.taskIds()) {
+      for (const attempt of await api.attempts(taskId)) {
+        const text = attemptId && attempt.id !== attemptId ? "" : await this.logOf(attempt, isOver);
+        if (text) yield { source: attempt.id, text };
+      }
+    }
+  }
+
+  async kill(jobId: string): Promise<void> {
+    let application = await this.find(jobId);
+    if (hasEnded(application)) return;
+    const job = this.jobOf(application);
+    const fs = await this.hdfs();
+    // Only howdah's jobs have one, and only their owner can read it.
+    const manifest = await text(fs.read(joinPath(job.stagingFolder, baseName(CONTAINER.manifest)))).catch(() => "");
+    await this.manager.kill(application.id);
+    for (; !hasEnded(application); application = await this.find(jobId)) await setTimeout(KILL_POLL_MS);
+    if (!manifest || stateOf(application) === "SUCCEEDED") return;
+    await setTimeout(CONTAINERS_END_MS);
+    await new JobRemains(fs, job).remove((JSON.parse(manifest) as TaskManifest).ownFolder);
+  }
+
+  /** A ResourceManager remembers its last thousand applications, and the history server a week of them. */
+  private async find(jobId: string): Promise<Application> {
+    const id = applicationIdOf(jobId);
+    const application = await this.manager.application(id);
+    if (application) return application;
+    const job = await MapReduceApi.ofHistoryServer(jobId, this.conf).job();
+    if (!job)
+      throw new HowdahError("NO_SUCH_JOB", `The cluster knows no job ${jobId}. \`howdah job list\` shows yours.`);
+    const { name, user, diagnostics, startTime: startedTime, finishTime: finishedTime } = job;
+    const finalStatus = job.state === "SUCCEEDED" || job.state === "KILLED" ? job.state : "FAILED";
+    return { id, name, user, state: "FINISHED", finalStatus, diagnostics, startedTime, finishedTime };
+  }
+
+  /** The ResourceManager does not count tasks, so only a running job has its numbers here. */
+  private async summary(application: Application): Promise<JobSummary> {
+    const { id, name, user, startedTime, finishedTime, diagnostics } = application;
+    const jobId = jobIdOf(id);
+    const state = stateOf(application);
+    const job = state === "RUNNING" ? await MapReduceApi.ofMaster(jobId, this.conf).job() : undefined;
+    const unknown = { tasks: 0, completed: 0, progress: state === "SUCCEEDED" ? 1 : 0 };
+    return {
+      ...{ jobId, name, user, state, runner: "yarn" },
+      ...{ startTime: Number(startedTime), finishTime: Number(finishedTime) || undefined },
+      ...(job ? phasesOf(job) : { map: unknown, reduce: unknown }),
+      note: state === "PREP" ? reasonForWaiting(diagnostics) : undefined,
+    };
+  }
+
+  /** A node has the log until its job has ended and the logs have been gathered for the history server. */
+  private async logOf({ assignedContainerId, nodeHttpAddress }: AttemptInfo, isOver: boolean): Promise<string> {
+    if (!assignedContainerId) return "";
+    const { conf } = this;
+    const origins = [`${new URL(managerOrigins(conf)[0]!).protocol}//${nodeHttpAddress}`];
+    const node = new HadoopService({ name: "a NodeManager", origins, cure: "Try again once the job has ended." }, conf);
+    const path = `containerlogs/${assignedContainerId}/${LOG_NAME}`;
+    const fromNode = await node
+      .call("GET", `/ws/v1/node/${path}`)
+      .catch((error) => (isOver ? undefined : Promise.reject(error)));
+    const contentsOf = (text = ""): string | undefined => /^LogContents:\n(.*)\nEnd of LogType:/ms.exec(text)?.[1];
+    return (
+      contentsOf(fromNode?.text) ??
+      (isOver ? contentsOf((await historyServer(conf).call("GET", `/ws/v1/history/${path}`)).text) : "") ??
+      ""
+    );
+  }
+
+  private jobOf({ id, user }: Application): ConstructorParameters<typeof JobRemains>[1] {
+    const jobId = jobIdOf(id);
+    return { jobId, user, stagingFolder: joinPath(stagingRootOf(this.conf), user, ".staging", jobId), conf: this.conf };
+  }
+
+  private hdfs(): Promise<WebHdfs> {
+    return webHdfsFor(stagingRootOf(this.conf), this.conf);
+  }
+}
