@@ -1,9 +1,13 @@
 // The small file that says how a job stands. A running job replaces it as it goes.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
 import { hasEnded, type ProcessIdentity } from "../base/process-identity.js";
 import { Fields } from "./fields.js";
 import { type JobFolder, PRIVATE } from "./layout.js";
 import { isOver, type JobSummary } from "./model.js";
+
+/** A process on another host, such as a container that shares the folder, shows that it lives by updating the file. */
+const MAX_SILENCE_MS = 600_000;
 
 interface SavedSummary extends JobSummary {
   /** The process that runs the job, until it ends. */
@@ -25,13 +29,18 @@ export function saveSummary(folder: JobFolder, summary: JobSummary, owner?: Proc
 export function readSummary(folder: JobFolder): JobSummary | undefined {
   try {
     const saved = readSaved(folder);
-    if (isOver(saved.state) || (saved.owner && !hasEnded(saved.owner))) return summaryOf(saved);
+    if (isOver(saved.state) || (saved.owner && isAlive(saved.owner, folder))) return summaryOf(saved);
     // The process may have finished the job, and exited, since the first reading.
     const latest = summaryOf(readSaved(folder));
     return isOver(latest.state) ? latest : { ...latest, state: "LOST", note: "The process that ran it has died." };
   } catch {
     return undefined;
   }
+}
+
+function isAlive(owner: ProcessIdentity, folder: JobFolder): boolean {
+  if (owner.host === hostname()) return !hasEnded(owner);
+  return Date.now() - statSync(folder.summary).mtimeMs < MAX_SILENCE_MS;
 }
 
 function readSaved(folder: JobFolder): SavedSummary {

@@ -7,6 +7,7 @@ import { errorMessage, HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
 import { advise } from "./advice/advise.js";
 import { addDetails, parseDetails, settleUnfinished } from "./details.js";
+import { Fields } from "./fields.js";
 import { isLocalId } from "./jhist-ids.js";
 import { parseJhist } from "./jhist-reader.js";
 import { entriesOf, historyFolder, hoursIn, JOB_ID, JobFolder, jobsIn } from "./layout.js";
@@ -155,7 +156,9 @@ function attemptsIn(folder: string, extension: string): string[] {
 /** A job can be shown without it. */
 function parseConfiguration(text: string): ConfigurationEntry[] {
   try {
-    return [...JSON.parse(text)];
+    return new Fields({ entries: JSON.parse(text) })
+      .records("entries")
+      .map((entry) => ({ name: entry.text("name"), value: entry.text("value"), source: entry.text("source") }));
   } catch {
     return [];
   }
