@@ -3,6 +3,7 @@ import type { Suite } from "../row.js";
 import { codecs } from "./codecs.js";
 import { core } from "./core.js";
 import { formats } from "./formats.js";
+import { history } from "./history.js";
 import { patterns } from "./patterns.js";
 
-export const SUITES: Suite[] = [core, formats, codecs, patterns];
+export const SUITES: Suite[] = [core, formats, codecs, patterns, history];
