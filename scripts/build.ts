@@ -18,6 +18,7 @@ await build({
     index: "./src/index.ts",
     cli: "./src/cli/main.ts",
     worker: "./src/worker.ts",
+    "streaming-job": "./src/streaming-job.ts",
     "yarn-task": "./src/yarn-task.ts",
   },
   external: /^[^./]/,

@@ -30,6 +30,7 @@ export { JobControl } from "./patterns/job-control.js";
 export { defineJoin } from "./patterns/join.js";
 export { readOutput } from "./patterns/read-output.js";
 export { JobStatus } from "./runners/job-status.js";
+export { streamingSpec } from "./streaming/index.js";
 
 provideApi(api);
 

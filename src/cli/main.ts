@@ -13,8 +13,9 @@ import { addConfCommand } from "./conf-command.js";
 import { addFsCommand } from "./fs-command.js";
 import { addJobCommand } from "./job-command.js";
 import { addRunCommands } from "./run-command.js";
+import { addStreamingCommand } from "./streaming-command.js";
 
-const COMMANDS = [addRunCommands, addBundleCommand, addConfCommand, addFsCommand, addJobCommand];
+const COMMANDS = [addRunCommands, addStreamingCommand, addBundleCommand, addConfCommand, addFsCommand, addJobCommand];
 
 async function main(args: readonly string[]): Promise<void> {
   const conf = new Configuration();

@@ -20,6 +20,8 @@ export interface Context<K, V> {
   progress(): void;
   /** The local path of a file or unpacked archive in the distributed cache. */
   cacheFile(name: string): string;
+  /** A local folder for this attempt's own temporary files. It is removed however the attempt ends. */
+  readonly workFolder: string;
 }
 
 /** A promise is awaited before the next call. Any other result is ignored. */

@@ -43,6 +43,8 @@ export type ReadFile = (file: FileStatus) => AsyncIterable<[key: unknown, value:
 export type CreateFile = (extension: string) => ByteSink;
 
 export interface OutputFormat<K = unknown, V = unknown> {
+  /** True to name files `part-00000`, as Hadoop's old API does, rather than `part-r-00000`. */
+  readonly oldApiNames?: boolean;
   /** True if files joined end to end equal one file of all their records, which lets cores share a reducer. */
   concatenable?(conf: Configuration): boolean;
   /**

@@ -1,4 +1,6 @@
 // The context that user code is given. Where its records go is up to a `Destination`.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { preview } from "../base/display.js";
 import { HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
@@ -99,6 +101,12 @@ export class TaskContext implements Context<unknown, unknown> {
       `The cache has no file named ${preview(name)}; it has ${Object.keys(cache).join(", ") || "none"}. ` +
         "Add it with -files, -archives or job.addCacheFile.",
     );
+  }
+
+  get workFolder(): string {
+    const folder = join(this.attempt.spec.scratchFolder, "work");
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
   }
 
   /** What a write throws when its collector has thrown `error`. */

@@ -69,8 +69,8 @@ export class OutputFiles {
   }
 
   /** Creates `<path>-r-00000<extension>`, or adds to it. */
-  create(path: string, extension: string): ByteSink {
-    const name = `${path}-${partSuffix(this.attempt.id)}${extension}`;
+  create(path: string, extension: string, oldApiNames = false): ByteSink {
+    const name = `${path}-${partSuffix(this.attempt.id).slice(oldApiNames ? "r-".length : 0)}${extension}`;
     const fullPath = join(this.attempt.spec.outputFolder, name);
     mkdirSync(dirname(fullPath), { recursive: true });
     const sink = new FileSink(fullPath, this.names.has(name) ? "a" : "wx");
@@ -139,7 +139,7 @@ export class OutputFile implements Collector {
       );
     }
     this.files.makeRoomFor(this);
-    this.current = this.output.open((extension) => this.files.create(this.path, extension));
+    this.current = this.output.open((extension) => this.files.create(this.path, extension, this.output.oldApiNames));
     return this.current;
   }
 

@@ -15,6 +15,7 @@ export interface PreparedOutput {
   readonly keyType: DataType<unknown>;
   readonly valueType: DataType<unknown>;
   readonly concatenable: boolean;
+  readonly oldApiNames: boolean | undefined;
   open(createFile: CreateFile): RecordWriter;
 }
 
@@ -29,7 +30,14 @@ async function prepare(
 ): Promise<PreparedOutput> {
   checkOutputPath(name);
   const open = await output.prepare({ conf, keyType, valueType });
-  return { defaultPath: name, keyType, valueType, concatenable: output.concatenable?.(conf) ?? false, open };
+  return {
+    defaultPath: name,
+    keyType,
+    valueType,
+    concatenable: output.concatenable?.(conf) ?? false,
+    oldApiNames: output.oldApiNames,
+    open,
+  };
 }
 
 export async function prepareOutputs(definition: JobDefinition, conf: Configuration): Promise<PreparedOutputs> {

@@ -62,5 +62,6 @@ export function typeFromShape(shape: Shape, json: DataType<unknown> = jsonValue)
 
 /** `type` as the shuffle needs it of a key: equal values give equal bytes. */
 export function asKeyType<T>(type: DataType<T>): DataType<T> {
-  return typeFromShape(type.shape, jsonKey) as DataType<T>;
+  const holdsJson = JSON.stringify(type.shape).includes('"kind":"json"');
+  return holdsJson ? (typeFromShape(type.shape, jsonKey) as DataType<T>) : type;
 }
