@@ -3,6 +3,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chunksOf, joined } from "../../test/support/chunks.js";
+import { Damage } from "./codec.js";
 import { codecForPath, codecNamed, codecs } from "./codecs.js";
 
 const text = Buffer.from(Array.from({ length: 3000 }, (_, i) => `line ${(i * i) % 997} of the text\n`).join(""));
@@ -34,6 +35,16 @@ describe.each(Object.values(codecs))("$name", (codec) => {
     const stored = compress(raw);
     expect(decompress(stored, raw.length).equals(raw)).toBe(true);
     expect(() => decompress(stored, raw.length - 1)).toThrow(/larger than/);
+  });
+
+  test("short inputs stay apart, and a damaged one does not spoil the next", async () => {
+    const { compress, decompress } = await codec.load();
+    const raws = [text.subarray(0, 50), Buffer.alloc(0), Buffer.alloc(100_000, "ab"), text.subarray(9, 400)];
+    const stored = raws.map((raw) => compress(raw));
+    for (const length of [0, stored[0].length - 1])
+      expect(() => decompress(stored[0].subarray(0, length), 50)).toThrow(Damage);
+    const found = stored.map((bytes) => decompress(bytes, 100_000));
+    expect(found.map((bytes, i) => bytes.equals(raws[i]))).toEqual([true, true, true, true]);
   });
 
   test("a file that is cut short, or has text after it, is an error that names it", async () => {

@@ -1,28 +1,53 @@
 // gzip, and the zlib-wrapped deflate that Hadoop calls DefaultCodec, on Node's own zlib.
 import * as zlib from "node:zlib";
+import { Deflate, Gunzip, Gzip, Inflate } from "minizlib";
 import { KB } from "../base/display.js";
 import { errorCode } from "../base/errors.js";
 import { Damage, type LoadedCodec } from "./codec.js";
+import { ANY_WINDOW, reusing, SHORT_BYTES, SMALL_TABLES } from "./short-zlib.js";
 
 const OUTPUT_CHUNK_BYTES = 256 * KB;
-const SHORT_BYTES = 512;
 const ZLIB_HEADER = [0x78, 0x9c];
 const ADLER_MODULUS = 65521;
 /** Sums of this many bytes stay within 31 bits. */
 const ADLER_RUN = 2048;
 
-export const gzip = zlibCodec(zlib.gzipSync, zlib.gunzipSync, zlib.createGunzip);
-export const deflate = { ...zlibCodec(zlib.deflateSync, zlib.inflateSync, zlib.createInflate), compressAsOne };
+export const gzip = zlibCodec({
+  compress: zlib.gzipSync,
+  decompress: zlib.gunzipSync,
+  compressShort: reusing(Gzip, SMALL_TABLES),
+  decompressShort: reusing(Gunzip, ANY_WINDOW),
+  createInflater: zlib.createGunzip,
+});
 
-type OneShot = (bytes: Uint8Array, options: zlib.ZlibOptions) => Buffer;
-type CreateInflater = (options: zlib.ZlibOptions) => zlib.Gunzip;
+export const deflate: LoadedCodec = {
+  ...zlibCodec({
+    compress: zlib.deflateSync,
+    decompress: zlib.inflateSync,
+    compressShort: reusing(Deflate, SMALL_TABLES),
+    decompressShort: reusing(Inflate, ANY_WINDOW),
+    createInflater: zlib.createInflate,
+  }),
+  compressAsOne,
+};
 
-function zlibCodec(compress: OneShot, decompress: OneShot, createInflater: CreateInflater): LoadedCodec {
+interface ZlibCalls {
+  compress(bytes: Uint8Array, options: zlib.ZlibOptions): Buffer;
+  decompress(bytes: Uint8Array, options: zlib.ZlibOptions): Buffer;
+  compressShort(bytes: Uint8Array): Buffer;
+  decompressShort(bytes: Uint8Array): Buffer;
+  createInflater(options: zlib.ZlibOptions): zlib.Gunzip;
+}
+
+function zlibCodec({ compress, decompress, compressShort, decompressShort, createInflater }: ZlibCalls): LoadedCodec {
   return {
-    compress: (bytes) => compress(bytes, { ...stateFor(bytes), chunkSize: chunkFor(bytes.length) }),
+    compress: (bytes) => (bytes.length < SHORT_BYTES ? compressShort(bytes) : compress(bytes, {})),
     decompress(bytes, limit) {
       try {
-        return decompress(bytes, { maxOutputLength: Math.max(limit, 1), chunkSize: chunkFor(bytes.length * 3) });
+        const raw =
+          bytes.length < SHORT_BYTES ? decompressShort(bytes) : decompress(bytes, { maxOutputLength: limit + 1 });
+        if (raw.length > limit) throw Damage.pastRecordLimit(limit);
+        return raw;
       } catch (error) {
         throw errorCode(error) === "ERR_BUFFER_TOO_LARGE" ? Damage.pastRecordLimit(limit) : asDamage(error);
       }
@@ -67,15 +92,6 @@ function adler32(bytes: Uint8Array, before = 1): number {
     }
   }
   return (high << 16) | low;
-}
-
-/** Node sets up zlib afresh for each call, which for one short record costs more than the work. */
-function stateFor(bytes: Uint8Array): zlib.ZlibOptions {
-  return bytes.length < SHORT_BYTES ? { windowBits: 10, memLevel: 3 } : {};
-}
-
-function chunkFor(expectedLength: number): number {
-  return Math.min(expectedLength + zlib.constants.Z_MIN_CHUNK, OUTPUT_CHUNK_BYTES);
 }
 
 /** Inflates `first` and then `source` until the inflater stops. Returns the bytes that it left, which Node would drop. */
