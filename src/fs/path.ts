@@ -75,7 +75,7 @@ export function contains(folder: string, path: string): boolean {
   return path === folder || path.startsWith(joinPath(folder, ""));
 }
 
-/** Orders names by their UTF-8 bytes, as HDFS does. */
+/** Orders names by their UTF-8 bytes. */
 export function compareNames(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
