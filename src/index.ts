@@ -7,8 +7,13 @@ export { Configuration } from "./conf/configuration.js";
 export { GenericOptionsParser } from "./conf/generic-options.js";
 export { maskSecrets } from "./conf/secrets.js";
 export { type Configurable, Configured, type Tool, ToolRunner } from "./conf/tool.js";
+export { csvInput } from "./formats/csv/input.js";
+export { csvOutput } from "./formats/csv/output.js";
 export { fixedLengthInput } from "./formats/fixed-length-input.js";
 export { generatedInput } from "./formats/generated-input.js";
+export { jsonLinesInput } from "./formats/json-lines/input.js";
+export { jsonLinesOutput } from "./formats/json-lines/output.js";
+export { parquetInput, parquetOutput } from "./formats/parquet/index.js";
 export { sequenceFileInput } from "./formats/sequence-file/input.js";
 export { sequenceFileOutput } from "./formats/sequence-file/output.js";
 export { byteLinesInput, keyValueTextInput, nLineInput, textInput } from "./formats/text-input.js";
@@ -33,9 +38,3 @@ export { JobStatus } from "./runners/job-status.js";
 export { streamingSpec } from "./streaming/index.js";
 
 provideApi(api);
-
-export { csvInput } from "./formats/csv/input.js";
-export { csvOutput } from "./formats/csv/output.js";
-export { jsonLinesInput } from "./formats/json-lines/input.js";
-export { jsonLinesOutput } from "./formats/json-lines/output.js";
-export { parquetInput, parquetOutput } from "./formats/parquet/index.js";
