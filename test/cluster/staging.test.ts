@@ -1,6 +1,7 @@
-// Staging and the distributed cache on a real HDFS.
+// Staging and the distributed cache on a real cluster.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { create } from "tar";
 import { expect, test } from "vitest";
 import { checkSideFiles, stageSideFiles } from "../../src/job/side-files.js";
@@ -48,4 +49,36 @@ test("a local job takes files and archives from HDFS, and refuses bad ones", asy
   expect((await run("absent.tgz")).stderr).toContain(`${folder}/absent.tgz, which does not exist`);
   expect((await run("a.tgz")).status).toBe(0);
   expect(readFileSync(join(local, "out/part-r-00000"), "utf8")).toBe("plain packed\n");
+});
+
+test("resources, side files, a folder, an archive and a package with its dependencies reach YARN's tasks", async () => {
+  const { fs, folder } = await hdfsFolder();
+  const local = folderWith({
+    "job.ts": `import { readFileSync as read } from "node:fs"; import { defineJob, t } from "howdah";
+      import whole from "whole";
+      export default defineJob({ key: t.text, value: t.null, mapper(_, line, context) {
+        const cached = [["side", ""], ["tree", "/leaf"], ["a", "/tree/leaf"], ["remote", ""]]
+          .map(([name, rest]) => read(context.cacheFile(name) + rest));
+        context.write([read(new URL("./own.txt", import.meta.url)), whole, cached].join(), null); } });`,
+    "own.txt": "resource",
+    side: "side",
+    "tree/leaf": "leaf",
+    "node_modules/whole/package.json": '{"name":"whole","dependencies":{"helper":"1"}}',
+    "node_modules/whole/index.js": 'module.exports = require(["helper"].join());',
+    "node_modules/helper/package.json": '{"name":"helper","dependencies":{"whole":"1"}}',
+    "node_modules/helper/index.js": 'module.exports = "helper";',
+  });
+  create({ sync: true, gzip: true, cwd: local, file: join(local, "a.tgz") }, ["tree"]);
+  await fs.write(`${folder}/in`, [Buffer.from("line")]);
+  const args = [
+    ...["run", "job.ts", "-D", "mapreduce.job.reduces=0", `${folder}/in`, `${folder}/out`],
+    ...["-files", `side,tree,${folder}/in#remote`, "-archives", "a.tgz#a"],
+  ];
+  expect(await howdah(local, args)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("add -libjars node_modules/whole"),
+  });
+  const { status, stderr } = await howdah(local, [...args, "-libjars", "node_modules/whole"]);
+  expect(status, stderr).toBe(0);
+  expect(await text(fs.read(`${folder}/out/part-m-00000`))).toBe("resource,helper,side,leaf,leaf,line\n");
 });
