@@ -98,6 +98,11 @@ export const yarnProperties = {
   hasFailover: booleanProperty("yarn.resourcemanager.ha.enabled", false, "Whether there are several of them."),
   managerIds: listProperty("yarn.resourcemanager.ha.rm-ids", [], "Their IDs."),
   managerPrincipal: optionalStringProperty("yarn.resourcemanager.principal", "Who renews a job's delegation tokens."),
+  pollInterval: durationProperty(
+    "mapreduce.client.completion.pollinterval",
+    5000,
+    "The longest wait between two questions about a running job. A young job is asked about more often.",
+  ),
   managerPatience: durationProperty(
     "yarn.resourcemanager.connect.max-wait.ms",
     900_000,

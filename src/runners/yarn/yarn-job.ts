@@ -26,7 +26,6 @@ import {
 } from "./resource-manager.js";
 
 const MIN_POLL_MS = 100;
-const MAX_POLL_MS = 2000;
 const PROGRESS_MS = 1000;
 
 export class YarnJob implements RunningJob {
@@ -167,7 +166,9 @@ export class YarnJob implements RunningJob {
         }
         this.note = "waiting for the ResourceManager to answer";
       }
-      await setTimeout(Math.min(MIN_POLL_MS + (Date.now() - this.startTime) / 100, MAX_POLL_MS));
+      await setTimeout(
+        Math.min(MIN_POLL_MS + (Date.now() - this.startTime) / 100, conf.read(yarnProperties.pollInterval)),
+      );
     }
   }
 
