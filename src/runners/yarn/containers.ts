@@ -44,6 +44,6 @@ export function leanJavaOptions(otherOptions: string): string {
   return [
     "-XX:+IgnoreUnrecognizedVMOptions -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=64m",
     // It loads only the cluster's own jars.
-    `-XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1${collector}`,
+    `-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1${collector}`,
   ].join(" ");
 }

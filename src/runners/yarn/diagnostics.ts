@@ -58,7 +58,9 @@ export function knownCause(diagnostics: string, jobId: string, attemptId?: strin
 }
 
 export function explainDiagnostics(diagnostics: string, jobId: string, attemptId?: string): Failure {
-  const lines = diagnostics.split("\n").filter((line) => line.trim() && !/^\s+(at |\.\.\. \d+ more)/.test(line));
+  const [, printed] = /bytes of stderr :\n(.*?)\n\n/s.exec(diagnostics) ?? [];
+  const said = printed ? `A container failed, and printed:\n${printed}` : diagnostics;
+  const lines = said.split("\n").filter((line) => line.trim() && !/^(\s+at |\s+\.\.\. \d+ more|log4j:)/.test(line));
   const message = lines.slice(0, MAX_LINES).join("\n") || "The job failed, and YARN gave no reason.";
   return knownCause(diagnostics, jobId, attemptId) ?? { code: "REPORTED", message, frames: [], attemptId };
 }
