@@ -9,14 +9,14 @@ import type { Span } from "./span.js";
 type ReduceContext = Context<Span, Span>;
 
 export class CommandReducer extends Reducer<Span, Span> {
-  /** That of the call in flight, which alone may write. */
-  private context!: ReduceContext;
+  /** That of the call in flight, which alone may write. Undefined until there is input. */
+  private context: ReduceContext | undefined;
   private command: Command | undefined;
   private intake!: PairSink;
 
   override setup(context: ReduceContext): void {
     const { reducer, order, reduceInputSeparator } = readSettings(context.conf);
-    const output: PairSink = { write: (key, value) => this.context.write(key, value) };
+    const output: PairSink = { write: (key, value) => this.context?.write(key, value) };
     const command = reducer && new Command(reducer, context, output);
     const lines: PairSink | undefined = command && {
       write: (key, value) => writeLine(command.input, key, reduceInputSeparator, value),
@@ -32,7 +32,8 @@ export class CommandReducer extends Reducer<Span, Span> {
   }
 
   override async cleanup(context: ReduceContext): Promise<void> {
-    this.context = context;
+    // As in Hadoop, what a reducer with no input prints is dropped: many scripts would print a key of "None".
+    this.context &&= context;
     await this.command?.finish();
   }
 
