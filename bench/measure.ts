@@ -68,6 +68,7 @@ async function runOnce(contender: Contender, inputs: string[]): Promise<Run> {
     // Pages that earlier work left dirty would be written during this run.
     execFileSync("sync");
     const usage = await timeProcess(command, paths.scratch, folder);
+    await contender.collect?.(paths);
     return { ...usage, output: digestOutput(paths.output) };
   } finally {
     process.off("SIGINT", interrupt);

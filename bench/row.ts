@@ -7,6 +7,8 @@ export interface Suite {
   name: string;
   title: string;
   rows: Row[];
+  /** Runs only if it or one of its rows is named. */
+  onRequest?: boolean;
 }
 
 export interface Row {
@@ -31,6 +33,8 @@ export interface Contender {
   inputs: Dataset[];
   /** The program and its arguments. Fetching and compiling belong here, where they are not timed. */
   command(paths: Paths): Promise<string[]>;
+  /** Brings the output to `paths.output` after the timed command, if that left it elsewhere. */
+  collect?(paths: Paths): Promise<void>;
 }
 
 export interface Engine {

@@ -10,6 +10,7 @@ export interface Selection {
 export function select(suites: Suite[], { rows, engines }: Selection): Suite[] {
   const wanted = (names: string[] | undefined, name: string): boolean => names?.includes(name) ?? true;
   return suites
+    .filter((suite) => rows || !suite.onRequest)
     .map((suite) => ({
       ...suite,
       rows: suite.rows

@@ -13,7 +13,7 @@ const NATIVE_VERSION = "3.3.5-3";
 export async function javaCommand(peer: string, jars: string, scratch: string): Promise<string[]> {
   const folder = benchPath(`peers/${peer}`);
   const libraries = join(jars, "*");
-  const classes = await compile(peer, folder, libraries);
+  const classes = await compilePeer(peer, jars);
   return [
     "java",
     `-Xmx${PEER_MEMORY_MB}m`,
@@ -31,8 +31,10 @@ export async function javaVersion(): Promise<string> {
   return `${name} ${version}`;
 }
 
-function compile(peer: string, folder: string, libraries: string): Promise<string> {
-  const sources = dataFiles(folder).filter((file) => file.endsWith(".java"));
+/** The folder of the classes of bench/peers/`peer`. */
+export function compilePeer(peer: string, jars: string): Promise<string> {
+  const libraries = join(jars, "*");
+  const sources = dataFiles(benchPath(`peers/${peer}`)).filter((file) => file.endsWith(".java"));
   const hash = createHash("sha256").update(libraries);
   for (const source of sources) hash.update(readFileSync(source));
   return cachedFolder(`classes/${peer}-${hash.digest("hex").slice(0, 8)}`, (classes) =>

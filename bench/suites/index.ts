@@ -5,5 +5,6 @@ import { core } from "./core.js";
 import { formats } from "./formats.js";
 import { history } from "./history.js";
 import { patterns } from "./patterns.js";
+import { yarn } from "./yarn.js";
 
-export const SUITES: Suite[] = [core, formats, codecs, patterns, history];
+export const SUITES: Suite[] = [core, formats, codecs, patterns, history, yarn];
