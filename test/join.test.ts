@@ -52,9 +52,8 @@ test("too many right records for a key fail the job with the key and the cure", 
   expect(failure.key).toContain("k");
 });
 
-test("a join without reducers fails", async () => {
-  const { failure } = await runJoin(joins.inner, [["k", "l"]], [], { "mapreduce.job.reduces": 0 });
-  expect(failure.message).toMatch(/A join needs reducers/);
+test("a join without reducers is refused", async () => {
+  await expect(runJoin(joins.inner, [], [], { "mapreduce.job.reduces": 0 })).rejects.toThrow(/A join needs reducers/);
 });
 
 test.each([

@@ -11,27 +11,23 @@ export type JoinType = (typeof JOIN_TYPES)[number];
 
 type AnyContext = Context<unknown, unknown>;
 type Joiner = (key: unknown, left: unknown, right: unknown, context: AnyContext) => unknown;
-type TaggedKey = [key: unknown, isLeft: boolean];
 
 /** About what a held value costs beyond its bytes. */
 const VALUE_OVERHEAD = 64;
 const NO_PARTNER = [undefined];
 
-export function pairingReducer(
-  type: JoinType,
-  joiner: Joiner,
-): new () => Reducer<TaggedKey, unknown, unknown, unknown> {
+export function pairingReducer(type: JoinType, joiner: Joiner): new () => Reducer<unknown, unknown> {
   const keepsLeft = type === "left" || type === "full";
   const keepsRight = type === "right" || type === "full";
 
-  return class extends Reducer<TaggedKey, unknown, unknown, unknown> {
+  return class extends Reducer<unknown, unknown> {
     private maxHeldBytes = 0;
 
     override setup(context: AnyContext): void {
       this.maxHeldBytes = context.conf.read(patternProperties.heldMegabytes) * MB;
     }
 
-    reduce([key]: TaggedKey, values: Iterable<unknown>, context: AnyContext): void | Promise<void> {
+    reduce(key: unknown, values: Iterable<unknown>, context: AnyContext): void | Promise<void> {
       const records = values[Symbol.iterator]();
       const rights: unknown[] = [];
       let next = records.next();
@@ -76,6 +72,7 @@ class Pairs {
     if (this.index === this.rights.length) {
       const { done, value } = this.laterLefts.next();
       if (done) return false;
+      if (value instanceof RightValue) throw new Error("A join's right record came after a left one.");
       this.left = value;
       this.index = 0;
     }

@@ -1,6 +1,4 @@
-// The map side of a join: marks each record with its side, in the key for the order and in the value for the reducer.
-import { HowdahError } from "../base/errors.js";
-import { jobProperties } from "../conf/properties/job.js";
+// The map side of a join: marks each record with its side, for the reducer.
 import { textInput } from "../formats/text-input.js";
 import { type Context, isMapperClass, Mapper, type MapperCode } from "../model/context.js";
 import type { InputFormat } from "../model/input-format.js";
@@ -42,43 +40,38 @@ export function eitherSide(left: DataType<unknown>, right: DataType<unknown>): D
   };
 }
 
-/** One of a job's `inputs`: the side's own mapper, with a context that marks what it writes. */
-export function taggedSource(
-  { input = textInput(), mapper = (key, value, context) => context.write(key, value) }: Side,
-  side: "left" | "right",
-): Required<Side> {
-  const tagging = taggingContexts(side === "left");
-  if (!isMapperClass(mapper)) return { input, mapper: (key, value, context) => mapper(key, value, tagging(context)) };
-  const Own = mapper;
-  class Tagged extends Mapper<unknown, unknown, unknown, unknown> {
-    private readonly own = new Own();
-    override setup(context: AnyContext): void | Promise<void> {
-      return this.own.setup(tagging(context));
-    }
-    map(key: unknown, value: unknown, context: AnyContext): void | Promise<void> {
-      return this.own.map(key, value, tagging(context));
-    }
-    override cleanup(context: AnyContext): void | Promise<void> {
-      return this.own.cleanup(tagging(context));
-    }
-  }
-  return { input, mapper: Tagged };
+const identity: AnyMapper = (key, value, context) => context.write(key, value);
+
+export function leftSource({ input = textInput(), mapper = identity }: Side): Required<Side> {
+  return { input, mapper };
 }
 
-/** Many records in a row share a context, so only the latest is remembered. */
-function taggingContexts(isLeft: boolean): (context: AnyContext) => AnyContext {
-  let plain: AnyContext | undefined;
-  let tagging: AnyContext;
-  return (context) => {
-    if (context === plain) return tagging;
-    if (context.conf.read(jobProperties.reduces) === 0) {
-      throw new HowdahError("BAD_JOB", `A join needs reducers. Set ${jobProperties.reduces.name} to 1 or more.`);
+/** The side's own mapper, with a context that marks what it writes. */
+export function rightSource({ input = textInput(), mapper = identity }: Side): Required<Side> {
+  if (!isMapperClass(mapper)) return { input, mapper: (key, value, context) => mapper(key, value, marking(context)) };
+  const Own = mapper;
+  class Marking extends Mapper<unknown, unknown, unknown, unknown> {
+    private readonly own = new Own();
+    override setup(context: AnyContext): void | Promise<void> {
+      return this.own.setup(marking(context));
     }
-    const write: AnyContext["write"] = isLeft
-      ? (key, value) => context.write([key, true], value)
-      : (key, value) => context.write([key, false], new RightValue(value));
-    plain = context;
-    tagging = Object.create(context, { write: { value: write } });
-    return tagging;
-  };
+    map(key: unknown, value: unknown, context: AnyContext): void | Promise<void> {
+      return this.own.map(key, value, marking(context));
+    }
+    override cleanup(context: AnyContext): void | Promise<void> {
+      return this.own.cleanup(marking(context));
+    }
+  }
+  return { input, mapper: Marking };
+}
+
+const markingContexts = new WeakMap<AnyContext, AnyContext>();
+
+function marking(context: AnyContext): AnyContext {
+  const known = markingContexts.get(context);
+  if (known) return known;
+  const write: AnyContext["write"] = (key, value) => context.write(key, new RightValue(value));
+  const made: AnyContext = Object.create(context, { write: { value: write } });
+  markingContexts.set(context, made);
+  return made;
 }

@@ -1,16 +1,18 @@
-// `defineJoin`: a reduce-side join as an ordinary job. Each key's right records sort first and are held, and its
-// left records then stream past them. join-sides.ts tags the records, and join-pairs.ts pairs them.
+// `defineJoin`: a reduce-side join as an ordinary job. A key's values arrive in input order, and the right input is
+// declared first: so its records are held, and the left ones stream past them. A mark of the side in the key would do
+// the same, in a fifth more time. join-sides.ts marks the values, and join-pairs.ts pairs them.
 import { preview } from "../base/display.js";
 import { HowdahError } from "../base/errors.js";
+import { jobProperties } from "../conf/properties/job.js";
+import { textOutput } from "../formats/text-output.js";
 import type { Context, MapperCode } from "../model/context.js";
 import { defineJob, type JobDefinition } from "../model/definition.js";
 import type { InputFormat } from "../model/input-format.js";
 import type { NamedOutput } from "../model/named-output.js";
 import type { OutputFormat } from "../model/output-format.js";
 import { type DataType, isDataType } from "../model/types/data-type.js";
-import { t } from "../model/types/t.js";
 import { JOIN_TYPES, type JoinType, pairingReducer } from "./join-pairs.js";
-import { eitherSide, type Side, taggedSource } from "./join-sides.js";
+import { eitherSide, leftSource, rightSource, type Side } from "./join-sides.js";
 
 interface JoinSide<KI, VI, K, V> {
   /** Lines of text, keyed by byte offset, if left out. */
@@ -69,16 +71,25 @@ export function defineJoin<
 ): JobDefinition<unknown, unknown, unknown, unknown, KO, VO, { left: InputFormat<LK, LV>; right: InputFormat<RK, RV> }>;
 export function defineJoin(spec: ErasedSpec): JobDefinition {
   checkJoin(spec);
-  const { type = "inner", key, left, right, joiner, outputKey = key, ...rest } = spec;
+  const { type = "inner", key, left, right, joiner, output = textOutput(), ...rest } = spec;
   return defineJob<unknown, unknown, unknown, unknown, unknown, unknown, Record<string, Format>>({
     ...rest,
-    inputs: { left: taggedSource(left, "left"), right: taggedSource(right, "right") },
-    key: t.tuple(key, t.boolean),
-    groupBy: 1,
+    inputs: { right: rightSource(right), left: leftSource(left) },
+    key,
+    output: withReducers(output),
     value: eitherSide(left.value, right.value),
-    outputKey,
-    reducer: pairingReducer(type, joiner) as JobDefinition["reducer"],
+    reducer: pairingReducer(type, joiner),
   });
+}
+
+/** With no reducers, the output would be the two sides, unjoined. `prepare` runs before the job starts. */
+function withReducers(output: OutputFormat): OutputFormat {
+  const prepare: OutputFormat["prepare"] = (context) => {
+    const { reduces } = jobProperties;
+    if (context.conf.read(reduces) > 0) return output.prepare(context);
+    throw new HowdahError("BAD_JOB", `A join needs reducers. Set ${reduces.name} to 1 or more.`);
+  };
+  return Object.create(output, { prepare: { value: prepare } });
 }
 
 type Format = InputFormat<unknown, unknown>;

@@ -40,7 +40,6 @@ export class TaskFailed extends Error {
 const LASTING = new Set([
   "BAD_COMBINER",
   "BAD_COMPARATOR",
-  "BAD_JOB",
   "BAD_OUTPUT_PATH",
   "BAD_PARTITION",
   "BAD_RECORD",
