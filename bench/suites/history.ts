@@ -6,7 +6,7 @@ import { pairWords, tiny } from "../data/text.js";
 import { howdah, howdahCommand } from "../engines/howdah.js";
 import type { Contender, Suite } from "../row.js";
 
-const WITHOUT = "howdah without history";
+const WITHOUT = "howdah, no history";
 
 export const history: Suite = {
   name: "history",
