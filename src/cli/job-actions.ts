@@ -1,12 +1,13 @@
 // What each `howdah job` command does: finds who knows the job, asks, and prints the answer.
 import { existsSync } from "node:fs";
 import { preview } from "../base/display.js";
-import { HowdahError, UsageError } from "../base/errors.js";
+import { errorMessage, HowdahError, UsageError } from "../base/errors.js";
 import { printMessage, warn } from "../base/log.js";
 import type { Configuration } from "../conf/configuration.js";
 import { clientProperties } from "../conf/properties/client.js";
+import { isLocalId } from "../history/jhist-ids.js";
 import { JOB_ID } from "../history/layout.js";
-import { isOver, type JobReport, type StoredJob } from "../history/model.js";
+import { isOver, type JobReport, type JobSummary, type StoredJob } from "../history/model.js";
 import { summaryOf } from "../history/saved-summary.js";
 import { HistoryStore, loadJhist } from "../history/store.js";
 import { tuningSummary } from "../job/tuning-summary.js";
@@ -30,7 +31,7 @@ export class JobActions {
   async list(): Promise<void> {
     const stored = this.store.list();
     const storedIds = new Set(stored.map(({ jobId }) => jobId));
-    const others = ((await this.cluster?.list()) ?? []).filter(({ jobId }) => !storedIds.has(jobId));
+    const others = (await this.clusterJobs()).filter(({ jobId }) => !storedIds.has(jobId));
     const jobs = [...stored, ...others].sort((a, b) => b.startTime - a.startTime);
     if (jobs.length === 0 && !this.asJson) printMessage(`There are no jobs in ${this.store.folder}.\n`);
     else this.print(jobs, () => listText(jobs));
@@ -71,6 +72,17 @@ export class JobActions {
     this.print(job, () => `Killed ${jobId}\n`);
   }
 
+  /** A cluster that is out of reach must not hide this machine's jobs, but the list is then not whole. */
+  private async clusterJobs(): Promise<JobSummary[]> {
+    try {
+      return (await this.cluster?.list()) ?? [];
+    } catch (error) {
+      printMessage(`error: The cluster's jobs are left out. ${errorMessage(error)}\n`);
+      process.exitCode = 1;
+      return [];
+    }
+  }
+
   private async report(target: string): Promise<JobReport | StoredJob> {
     const isFile = target.endsWith(".jhist") && existsSync(target);
     const job = isFile ? loadJhist(target) : await this.clientFor(target).report(target);
@@ -79,7 +91,7 @@ export class JobActions {
   }
 
   private clusterOf(jobId: string): JobClient | undefined {
-    return /^job_\d+_\d+$/.test(jobId) ? this.cluster : undefined;
+    return JOB_ID.test(jobId) && !isLocalId(jobId) ? this.cluster : undefined;
   }
 
   /** This machine's history has advice that the cluster lacks, so it goes first. */

@@ -33,9 +33,7 @@ function cpuBound({ job, conf, maps, cpuTime }: Facts): Advice | undefined {
   const bytes = counterValue(job.counters, CounterGroup.fileInput, "BYTES_READ");
   const rate = (1000 * bytes) / cpuTime;
   const isSlow = rate < SLOW.bytesASecond && cpuTime > SLOW.millisecondsARecord * maps.count("MAP_OUTPUT_RECORDS");
-  // A task on a cluster computes for seconds before it reads anything.
-  const startTime = job.runner === "yarn" ? 5000 * job.tasks.length : 0;
-  if (bytes === 0 || !isSlow || cpuTime < 2 * startTime || conf.read(profile)) return undefined;
+  if (bytes === 0 || !isSlow || conf.read(profile)) return undefined;
   return {
     code: "CPU_BOUND",
     finding: "The tasks compute a lot for what they read",

@@ -11,6 +11,9 @@ import {
   type TaskHistory,
 } from "../model.js";
 
+/** What a task costs before it does any work. On a cluster that is a container, a JVM and Node. */
+const START_MS = { local: 0, yarn: 5000 };
+
 /** A task, by the attempt that counted. */
 export interface DoneTask extends Pick<TaskHistory, "taskId" | "input"> {
   readonly attempt: AttemptHistory;
@@ -20,27 +23,30 @@ export interface DoneTask extends Pick<TaskHistory, "taskId" | "input"> {
 
 export class PhaseFacts {
   readonly tasks: DoneTask[];
+  readonly finishTime: number;
   /** From the first start to the last end. */
   readonly time: number;
+  /** Nobody wants to tune what is quick already. */
+  readonly isSlow: boolean;
+  /** Whether it would be slow even if its tasks started at no cost. */
+  readonly matters: boolean;
 
-  constructor(
-    job: JobHistory,
-    kind: TaskHistory["kind"],
-    private readonly minTime: number,
-  ) {
+  /** A cluster starts reducers early. Their time before `notBefore` is the maps', and is not counted. */
+  constructor(job: JobHistory, kind: TaskHistory["kind"], minTime: number, notBefore = 0) {
+    const startOf = (attempt: AttemptHistory): number => Math.max(attempt.startTime, notBefore);
     this.tasks = job.tasks.flatMap((task) => {
       const attempt = task.kind === kind && successfulAttempt(task);
       if (!attempt) return [];
       const count = (name: TaskCounter): number => counterValue(attempt.counters, CounterGroup.task, name);
-      return { taskId: task.taskId, input: task.input, attempt, time: lengthOf(attempt), count };
+      const time = lengthOf({ ...attempt, startTime: startOf(attempt) });
+      return { taskId: task.taskId, input: task.input, attempt, time, count };
     });
-    const first = this.largest(({ attempt }) => -attempt.startTime)?.attempt.startTime ?? 0;
-    this.time = (this.largest(({ attempt }) => attempt.finishTime!)?.attempt.finishTime ?? 0) - first;
-  }
-
-  /** Nobody wants to tune what is quick already. */
-  get matters(): boolean {
-    return this.tasks.length > 0 && this.time >= this.minTime;
+    const first = this.largest(({ attempt }) => -attempt.startTime);
+    this.finishTime = this.largest(({ attempt }) => attempt.finishTime!)?.attempt.finishTime ?? 0;
+    this.time = first ? this.finishTime - startOf(first.attempt) : 0;
+    const working = this.total(({ time }) => Math.max(0, time - START_MS[job.runner]));
+    this.isSlow = first !== undefined && this.time >= minTime;
+    this.matters = this.isSlow && this.time * working >= minTime * this.total(({ time }) => time);
   }
 
   total(measure: (task: DoneTask) => number): number {
@@ -75,11 +81,13 @@ export class Facts {
   ) {
     const minTime = conf.read(historyProperties.adviceAfter);
     this.maps = new PhaseFacts(job, "map", minTime);
-    this.reduces = new PhaseFacts(job, "reduce", minTime);
-    const attempts = [...this.maps.tasks, ...this.reduces.tasks].map(({ attempt }) => attempt);
-    this.slots = job.workers ?? 2 * new Set(attempts.map(({ worker }) => worker)).size;
+    this.reduces = new PhaseFacts(job, "reduce", minTime, this.maps.finishTime);
+    const tasks = [...this.maps.tasks, ...this.reduces.tasks];
+    this.slots = job.workers ?? 2 * new Set(tasks.map(({ attempt }) => attempt.worker)).size;
     this.cpuTime = job.cpuTime ?? counterValue(job.counters, CounterGroup.task, "CPU_MILLISECONDS");
-    this.busyTime = attempts.flatMap((each) => each.pieces ?? each).reduce((sum, span) => sum + lengthOf(span), 0);
+    this.busyTime = tasks
+      .flatMap(({ attempt, time }) => attempt.pieces?.map(lengthOf) ?? time)
+      .reduce((sum, time) => sum + time, 0);
   }
 
   get matters(): boolean {
@@ -93,5 +101,5 @@ export class Facts {
 }
 
 function lengthOf({ startTime, finishTime = startTime }: Span): number {
-  return finishTime - startTime;
+  return Math.max(0, finishTime - startTime);
 }

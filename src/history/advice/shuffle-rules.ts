@@ -38,9 +38,11 @@ export function uselessCombiner({ job, maps }: Facts): Advice | undefined {
   };
 }
 
-export function repeatedSpills({ reduces, conf }: Facts): Advice | undefined {
+export function repeatedSpills({ maps, reduces, conf }: Facts): Advice | undefined {
   const [records, again] = [reduces.count("REDUCE_INPUT_RECORDS"), reduces.count("SPILLED_RECORDS")];
-  if (!reduces.matters || again <= records / 4) return undefined;
+  // On a cluster the JVM counts each block that it passes on as a spilled record, a few from each map.
+  const blocks = 10 * maps.tasks.length * reduces.tasks.length;
+  if (!reduces.matters || again <= blocks + records / 4) return undefined;
   const { sortMegabytes, mergeFactor } = jobProperties;
   return {
     code: "REPEATED_SPILLS",

@@ -17,7 +17,7 @@ const recordsOf = (task: DoneTask): number => task.count("REDUCE_INPUT_RECORDS")
 /** The evidence, if the phase has a great many tiny tasks. */
 function tinyTasks({ job, slots }: Facts, phase: PhaseFacts, size: (task: DoneTask) => number): string | undefined {
   const [bytes, time, tiny] = [phase.median(size), phase.median((task) => task.time), TINY[job.runner]];
-  if (!phase.matters || phase.tasks.length < Math.max(50, 10 * slots)) return undefined;
+  if (!phase.isSlow || phase.tasks.length < Math.max(50, 10 * slots)) return undefined;
   if (bytes >= tiny.bytes || time >= tiny.time) return undefined;
   return `A typical one of the ${formatCount(phase.tasks.length)} read ${formatBytes(bytes)} in ${formatDuration(time)}.`;
 }
