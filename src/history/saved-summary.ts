@@ -1,7 +1,6 @@
 // The small file that says how a job stands. A running job replaces it as it goes.
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
-import { hasEnded, type ProcessIdentity } from "../base/process-identity.js";
+import { hasEnded, type ProcessIdentity, thisHost } from "../base/process-identity.js";
 import { Fields } from "./fields.js";
 import { type JobFolder, PRIVATE } from "./layout.js";
 import { isOver, type JobSummary } from "./model.js";
@@ -39,7 +38,7 @@ export function readSummary(folder: JobFolder): JobSummary | undefined {
 }
 
 function isAlive(owner: ProcessIdentity, folder: JobFolder): boolean {
-  if (owner.host === hostname()) return !hasEnded(owner);
+  if (owner.host === thisHost()) return !hasEnded(owner);
   return Date.now() - statSync(folder.summary).mtimeMs < MAX_SILENCE_MS;
 }
 
