@@ -32,5 +32,4 @@ test("a cluster's job is recorded and profiled like a local one", async () => {
   expect(job.configuration).toContainEqual(expect.objectContaining({ name: "my.password", value: "<redacted>" }));
   const counters = JSON.parse((await howdah(here, ["job", "counters", jobId, "--json"])).stdout);
   expect(counters["org.apache.hadoop.mapreduce.TaskCounter"].MAP_INPUT_RECORDS).toBe(100);
-  console.log(stderr, JSON.stringify(job.tasks), job.advice);
 });
