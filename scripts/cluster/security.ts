@@ -100,6 +100,8 @@ export function securityProperties({ home }: Cluster): Properties {
   return {
     ...Object.fromEntries([...stores, ...logins]),
     "hadoop.security.authentication": "kerberos",
+    // Containers do not read our krb5.conf, so the default rule, which needs the realm's name, would fail there.
+    "hadoop.security.auth_to_local": "RULE:[1:$1] RULE:[2:$1]",
     "hadoop.http.filter.initializers": "org.apache.hadoop.security.AuthenticationFilterInitializer",
     "hadoop.http.authentication.type": "kerberos",
     "hadoop.http.authentication.kerberos.principal": web,
