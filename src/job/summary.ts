@@ -1,4 +1,5 @@
 // The few lines that are printed when a job ends.
+import { resolve } from "node:path";
 import { formatBytes, formatCount, formatDuration, plural } from "../base/display.js";
 import { errorMessage } from "../base/errors.js";
 import { printMessage, warn } from "../base/log.js";
@@ -32,7 +33,8 @@ async function printTuning(jobId: string, conf: Configuration): Promise<void> {
     import("./tuning-summary.js"),
   ]);
   const store = HistoryStore.of(conf);
-  if (store.summary(jobId)) printMessage(tuningSummary(store, store.load(jobId)));
+  const copies = resolve(conf.read(historyProperties.profileFolder));
+  if (store.summary(jobId)) printMessage(tuningSummary(store, store.load(jobId), copies));
 }
 
 function facts({ counters, reduce }: JobStatus, conf: Configuration): string {

@@ -8,9 +8,9 @@ import { oneLine } from "./progress-display.js";
 
 const HOTTEST = 8;
 
-/** Empty if there are neither. */
-export function tuningSummary(store: HistoryStore, job: StoredJob): string {
-  const lines = [...profileLines(store, job), ...job.advice.flatMap(adviceLines)];
+/** Empty if there are neither. `copies` is where else the profiles are, if that is handier than the history. */
+export function tuningSummary(store: HistoryStore, job: StoredJob, copies?: string): string {
+  const lines = [...profileLines(store, job, copies), ...job.advice.flatMap(adviceLines)];
   return lines.map((line) => `${oneLine(line)}\n`).join("");
 }
 
@@ -18,7 +18,7 @@ function adviceLines({ finding, evidence, cure }: Advice): string[] {
   return [`advice: ${finding}.`, `  ${evidence}`, `  ${cure}`];
 }
 
-function profileLines(store: HistoryStore, { jobId, profiles }: StoredJob): string[] {
+function profileLines(store: HistoryStore, { jobId, profiles }: StoredJob, copies: string | undefined): string[] {
   const { total, byKind, functions } = summarizeProfiles(profiles.map((id) => JSON.parse(store.profile(jobId, id)!)));
   if (total === 0) return [];
   const share = (time: number): string => formatPercent(time / total);
@@ -30,7 +30,7 @@ function profileLines(store: HistoryStore, { jobId, profiles }: StoredJob): stri
       .slice(0, HOTTEST)
       .filter(({ time }) => time >= total / 100)
       .map((hot) => `  ${share(hot.time).padStart(4)}  ${hot.name.padEnd(24)} ${placeOf(hot)}`),
-    `  Open ${profiles[0]}.cpuprofile${profiles.length > 1 ? " and the others" : ""} in Chrome DevTools or VS Code.`,
+    `  Chrome DevTools and VS Code open the .cpuprofile files, which are in ${copies ?? store.folderOf(jobId)?.profiles}`,
   ];
 }
 
