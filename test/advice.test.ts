@@ -76,6 +76,15 @@ test("too few reducers", async () => {
   expect(after.most("REDUCE_INPUT_RECORDS")).toBe(50);
 });
 
+test("one reducer that the workers share is recorded piece by piece, and is not too few", async () => {
+  const { job, advice } = await run(jobs.sorting, { a: lines(13_000, (i) => `${i}`.padEnd(1000)) });
+  const { pieces } = job.tasks.at(-1)!.attempts[0]!;
+  expect(new Set(pieces!.map(({ worker, finishTime }) => finishTime && worker))).toEqual(
+    new Set(["worker 1", "worker 2"]),
+  );
+  expect(advice).not.toHaveProperty("TOO_FEW_REDUCERS");
+});
+
 test("a missing combiner", async () => {
   const input = { a: lines(5000, (i) => i % 10) };
   const { before, after } = await follow("MISSING_COMBINER", jobs.uncombined, input, {}, { definition: jobs.counting });
