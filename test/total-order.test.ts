@@ -80,6 +80,12 @@ test.each([
   expectBalanced(parts);
 });
 
+test("long records are sampled too", async () => {
+  const a = text([..."dcba"].map((key) => `${key}\t${"x".repeat(1_200_000)}`));
+  const parts = partsOf((await runJob(sorted.counts, { a }, FOUR)).output);
+  expect(parts).toEqual([["a\t1"], ["b\t1"], ["c\t1"], ["d\t1"]]);
+});
+
 test("generated input is sampled too", async () => {
   const output = `${folderWith()}/out`;
   await new Job(sorted.generated).setNumReduceTasks(4).setOutputPath(output).waitForCompletion(false);

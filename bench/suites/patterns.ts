@@ -41,7 +41,7 @@ export const patterns: Suite = {
       name: "inverted-index",
       title: "Inverted index, 1 GB",
       contenders: [
-        howdah("inverted-index.ts", [documents]),
+        howdah("inverted-index.ts", [documents], "-D", `mapreduce.job.reduces=${CORES}`),
         hadoop("InvertedIndex", [documents]),
         spark("InvertedIndex", [documents]),
         duckdb([documents], invertedIndexQuery),

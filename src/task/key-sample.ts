@@ -1,10 +1,11 @@
 // Runs a job's mappers on short stretches of input, only to see which keys they write. Nothing else that they do counts.
 import { ByteWriter } from "../base/byte-writer.js";
 import { MB } from "../base/display.js";
-import type { Configuration } from "../conf/configuration.js";
+import { Configuration } from "../conf/configuration.js";
+import { inputProperties } from "../conf/properties/input.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { fileSystemFor } from "../fs/index.js";
-import type { InputFormat } from "../model/input-format.js";
+import type { InputFormat, RecordBatch } from "../model/input-format.js";
 import type { DataType } from "../model/types/data-type.js";
 import { type Attempt, isPromise } from "./attempt.js";
 import { type Collector, TaskContext } from "./context.js";
@@ -56,12 +57,9 @@ async function* someRecords(
   conf: Configuration,
   random: () => number,
 ): AsyncIterable<InputRecord[]> {
-  async function* open(start?: number, end?: number): AsyncIterable<Buffer> {
-    yield* (await fileSystemFor(split.path, conf)).read(split.path, start, end);
-  }
   let stride = 1;
   let left = batches;
-  for await (const { keys, values } of input.read(split, { conf, open, reject() {} })) {
+  for await (const { keys, values } of batchesOf(input, split, conf)) {
     if (keys.length === 0) continue;
     stride = Math.max(stride, keys.length / RECORDS_PER_BATCH);
     yield Array.from({ length: Math.floor(keys.length / stride) }, (_, i) => {
@@ -69,6 +67,24 @@ async function* someRecords(
       return [keys[index], values[index]];
     });
     if (--left === 0) return;
+  }
+}
+
+/** To find where a row starts, CSV may look back as far as the record limit. So a low limit is tried first. */
+async function* batchesOf(
+  input: InputFormat<unknown, unknown>,
+  split: MapSplit,
+  conf: Configuration,
+): AsyncIterable<RecordBatch<unknown, unknown>> {
+  async function* open(start?: number, end?: number): AsyncIterable<Buffer> {
+    yield* (await fileSystemFor(split.path, conf)).read(split.path, start, end);
+  }
+  const limited = new Configuration(conf);
+  limited.setInt(inputProperties.maxRecordBytes.name, MB);
+  try {
+    yield* input.read(split, { conf: limited, open, reject() {} });
+  } catch {
+    yield* input.read(split, { conf, open, reject() {} });
   }
 }
 
