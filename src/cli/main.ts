@@ -14,8 +14,17 @@ import { addFsCommand } from "./fs-command.js";
 import { addJobCommand } from "./job-command.js";
 import { addRunCommands } from "./run-command.js";
 import { addStreamingCommand } from "./streaming-command.js";
+import { addUiCommand } from "./ui-command.js";
 
-const COMMANDS = [addRunCommands, addStreamingCommand, addBundleCommand, addConfCommand, addFsCommand, addJobCommand];
+const COMMANDS = [
+  addRunCommands,
+  addStreamingCommand,
+  addBundleCommand,
+  addConfCommand,
+  addFsCommand,
+  addJobCommand,
+  addUiCommand,
+];
 
 async function main(args: readonly string[]): Promise<void> {
   const conf = new Configuration();

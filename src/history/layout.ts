@@ -18,8 +18,12 @@ export function historyFolder(conf: Configuration): string {
   const configured = conf.read(historyProperties.folder);
   const folder = configured && qualify(configured, conf);
   if (folder && isLocal(folder)) return folder;
+  return join(stateFolder(), "history");
+}
+
+export function stateFolder(): string {
   const state = process.env.XDG_STATE_HOME ?? "";
-  return join(isAbsolute(state) ? state : join(homedir(), ".local", "state"), "howdah", "history");
+  return join(isAbsolute(state) ? state : join(homedir(), ".local", "state"), "howdah");
 }
 
 /** In UTC, so that the names sort by time. */

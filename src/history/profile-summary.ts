@@ -40,11 +40,11 @@ export function summarizeProfiles(profiles: readonly Profiler.Profile[]): Profil
   const byKind = { user: 0, howdah: 0, gc: 0, io: 0 };
   const functions = new Map<string, HotFunction>();
 
-  function entryFor({ functionName, url, lineNumber }: Profiler.ProfileNode["callFrame"]): HotFunction | undefined {
+  function entryFor(frame: Profiler.ProfileNode["callFrame"]): HotFunction | undefined {
+    const { functionName, url, lineNumber } = frame;
     if (!isUserCode(url) && !url.startsWith(OWN_CODE)) return undefined;
     const key = `${functionName} ${url} ${lineNumber}`;
-    const place = isUserCode(url) ? { file: pathOf(url), line: lineNumber + 1 } : { file: "", line: 0 };
-    if (!functions.has(key)) functions.set(key, { name: functionName || "(anonymous)", ...place, time: 0 });
+    if (!functions.has(key)) functions.set(key, { name: functionName || "(anonymous)", ...placeOf(frame), time: 0 });
     return functions.get(key);
   }
 
@@ -73,6 +73,10 @@ export function selfTimes({ samples = [], timeDeltas = [] }: Profiler.Profile): 
   for (const [i, id] of samples.entries())
     times.set(id, (times.get(id) ?? 0) + Math.max(0, timeDeltas[i + 1] ?? 0) / 1000);
   return times;
+}
+
+export function placeOf({ url, lineNumber }: Profiler.ProfileNode["callFrame"]): Pick<HotFunction, "file" | "line"> {
+  return isUserCode(url) ? { file: pathOf(url), line: lineNumber + 1 } : { file: "", line: 0 };
 }
 
 function pathOf(url: string): string {

@@ -1,5 +1,5 @@
 // The small file that says how a job stands. A running job replaces it as it goes.
-import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { constants, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { hasEnded, type ProcessIdentity, thisHost } from "../base/process-identity.js";
 import { Fields } from "./fields.js";
 import { type JobFolder, PRIVATE } from "./layout.js";
@@ -7,6 +7,9 @@ import { isOver, type JobSummary } from "./model.js";
 
 /** A process on another host, such as a container that shares the folder, shows that it lives by updating the file. */
 const MAX_SILENCE_MS = 600_000;
+
+/** A link could lead out of the history folder. Node takes a number for `flag`, though its types do not say so. */
+const NO_LINKS = { encoding: "utf8", flag: (constants.O_RDONLY | constants.O_NOFOLLOW) as unknown as string } as const;
 
 interface SavedSummary extends JobSummary {
   /** The process that runs the job, until it ends. */
@@ -43,7 +46,7 @@ function isAlive(owner: ProcessIdentity, folder: JobFolder): boolean {
 }
 
 function readSaved(folder: JobFolder): SavedSummary {
-  const saved: SavedSummary = JSON.parse(readFileSync(folder.summary, "utf8"));
+  const saved: SavedSummary = JSON.parse(readFileSync(folder.summary, NO_LINKS));
   const fields = new Fields(saved);
   for (const name of ["name", "user", "runner", "state"]) fields.text(name);
   for (const name of ["startTime", "finishTime"]) if (name === "startTime" || fields.has(name)) fields.time(name);

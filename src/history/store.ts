@@ -51,8 +51,8 @@ export class HistoryStore {
     addDetails(job, parseDetails(String(this.read(folder.details) ?? "")));
     settle(job, summary);
     const configuration = parseConfiguration(String(this.read(folder.configuration)));
-    const logs = attemptsIn(folder.logs, ".log");
-    const profiles = attemptsIn(folder.profiles, ".cpuprofile");
+    const logs = this.attemptsIn(folder.logs, ".log");
+    const profiles = this.attemptsIn(folder.profiles, ".cpuprofile");
     return { ...job, configuration, logs, profiles, advice: advise(job, configuration) };
   }
 
@@ -111,6 +111,14 @@ export class HistoryStore {
     }
   }
 
+  private attemptsIn(folder: string, extension: string): string[] {
+    if (!existsSync(folder) || !this.holds(folder)) return [];
+    return entriesOf(folder)
+      .filter((entry) => entry.isFile() && entry.name.endsWith(extension))
+      .map(({ name }) => basename(name, extension))
+      .sort();
+  }
+
   private attemptFile(folder: string | undefined, attemptId: string, extension: string): string | undefined {
     if (folder === undefined || !/^attempt_\w{1,100}$/.test(attemptId)) return undefined;
     return this.read(join(folder, attemptId + extension))?.toString();
@@ -144,13 +152,6 @@ function settle(job: JobHistory, summary?: JobSummary): JobHistory {
 /** Hadoop starts a file's name with the job's ID. */
 function idOfFile(file: string): string {
   return /^job_(?:local)?\d+_\d+/.exec(basename(file))?.[0] ?? basename(file);
-}
-
-function attemptsIn(folder: string, extension: string): string[] {
-  return entriesOf(folder)
-    .filter((entry) => entry.isFile() && entry.name.endsWith(extension))
-    .map(({ name }) => basename(name, extension))
-    .sort();
 }
 
 /** A job can be shown without it. */
