@@ -3,7 +3,7 @@
 // Which runs to merge, and when, is decided in merge-passes.ts.
 import { compareBytes, Memory } from "../base/bytes.js";
 import type { KeyOrder, RecordCursor } from "./cursor.js";
-import { keyGoesOn, prefixHigh, prefixLow } from "./prefix-sort.js";
+import { keyGoesOn, PREFIX_BYTES, prefixHigh, prefixLow } from "./prefix-sort.js";
 
 /** Takes over the cursors: closing the result closes them. */
 export function merge(sources: readonly RecordCursor[], order: KeyOrder | undefined): RecordCursor {
@@ -13,6 +13,24 @@ export function merge(sources: readonly RecordCursor[], order: KeyOrder | undefi
 const SIGN = 1 << 31;
 /** As `high` and `low`, this follows every key, because no real tag is 0xff. */
 const EXHAUSTED = ~SIGN;
+
+/** All ones if `a < b`, else zero. Halving keeps the difference within 32 bits. */
+function maskIfLess(a: number, b: number): number {
+  return ((a >> 1) - (b >> 1) - (~a & b & 1)) >> 31;
+}
+
+/** Orders two keys that share a prefix, which ends with `low`. */
+function compareRest(a: RecordCursor, b: RecordCursor, low: number): number {
+  if (!keyGoesOn(low)) return 0;
+  return compareBytes(
+    a.memory,
+    a.keyStart + PREFIX_BYTES,
+    a.valueStart,
+    b.memory,
+    b.keyStart + PREFIX_BYTES,
+    b.valueStart,
+  );
+}
 
 class LoserTree implements RecordCursor {
   memory = new Memory(0);
@@ -42,19 +60,20 @@ class LoserTree implements RecordCursor {
     if (winner < 0) {
       if (sources.length === 0) return false;
       winner = this.play(1);
-    } else {
-      this.advance(winner);
+    } else if (!this.advance(winner)) {
       // Only the source that just advanced has changed, so only its path to the root is replayed.
       // Invariant: `winner` precedes every other source on its side of `node`.
+      let winnerHigh = high[winner]!;
       for (let node = (sources.length + winner) >> 1; node > 0; node >>= 1) {
         const rival = losers[node]!;
         const rivalHigh = high[rival]!;
-        const winnerHigh = high[winner]!;
         // The outcome is a coin toss, so it selects by mask rather than by a branch.
-        const swap = -(rivalHigh === winnerHigh ? +this.winsTie(rival, winner) : +(rivalHigh < winnerHigh));
+        let swap = maskIfLess(rivalHigh, winnerHigh);
+        if (rivalHigh === winnerHigh) swap = this.winsTie(rival, winner) ? -1 : 0;
         const change = (rival ^ winner) & swap;
         losers[node] = rival ^ change;
         winner ^= change;
+        winnerHigh ^= (rivalHigh ^ winnerHigh) & swap;
       }
     }
     this.winner = winner;
@@ -81,32 +100,35 @@ class LoserTree implements RecordCursor {
     return aWins ? a : b;
   }
 
-  private advance(index: number): void {
+  /** True if the source repeats the key that was last handed out, which leaves it the winner. */
+  private advance(index: number): boolean {
     const source = this.sources[index]!;
     if (!source.next()) {
       this.high[index] = EXHAUSTED;
       this.low[index] = EXHAUSTED;
-    } else if (this.order) {
-      this.decoded[index] = this.order.decode(source.memory, source.keyStart, source.valueStart);
-    } else {
-      const { memory, keyStart, valueStart } = source;
-      this.high[index] = prefixHigh(memory.view, keyStart, valueStart - keyStart) ^ SIGN;
-      this.low[index] = prefixLow(memory.view, keyStart, valueStart - keyStart) ^ SIGN;
+      return false;
     }
+    const { memory, keyStart, valueStart } = source;
+    if (this.order) {
+      this.decoded[index] = this.order.decode(memory, keyStart, valueStart);
+      return false;
+    }
+    const high = prefixHigh(memory.view, keyStart, valueStart - keyStart) ^ SIGN;
+    const low = prefixLow(memory.view, keyStart, valueStart - keyStart) ^ SIGN;
+    const samePrefix = ((high ^ this.high[index]!) | (low ^ this.low[index]!)) === 0;
+    this.high[index] = high;
+    this.low[index] = low;
+    return samePrefix && this.winner >= 0 && compareRest(this, source, low) === 0;
   }
 
   /** Whether source `a` precedes source `b`, given that their `high` is the same. */
   private winsTie(a: number, b: number): boolean {
     const low = this.low[a]!;
     if (low !== this.low[b]) return low < this.low[b]!;
-    let order = 0;
-    if (keyGoesOn(low)) {
-      const x = this.sources[a]!;
-      const y = this.sources[b]!;
-      order = compareBytes(x.memory, x.keyStart + 7, x.valueStart, y.memory, y.keyStart + 7, y.valueStart);
-    } else if (this.order && low !== EXHAUSTED) {
-      order = this.order.compare(this.decoded[a], this.decoded[b]);
-    }
+    const order =
+      this.order && low !== EXHAUSTED
+        ? this.order.compare(this.decoded[a], this.decoded[b])
+        : compareRest(this.sources[a]!, this.sources[b]!, low);
     return order === 0 ? a < b : order < 0;
   }
 

@@ -8,7 +8,7 @@
 export const ENTRY = 3;
 export const POINTER = 2;
 
-const PREFIX_BYTES = 7;
+export const PREFIX_BYTES = 7;
 const MORE = 8;
 const INSERTION_SORT_BELOW = 24 * ENTRY;
 const MAX_DIGIT_BITS = 11;

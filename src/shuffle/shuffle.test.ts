@@ -15,7 +15,7 @@ import { SortBuffer } from "./sort-buffer.js";
 
 // Few distinct bytes and long shared prefixes, so that ties reach every depth.
 const keys = fc
-  .tuple(fc.constantFrom(0, 0, 6, 7, 13, 30), fc.array(fc.constantFrom(0, 1, 8, 127, 128, 255), { maxLength: 10 }))
+  .tuple(fc.constantFrom(0, 0, 6, 7, 13, 30, 182), fc.array(fc.constantFrom(0, 1, 8, 127, 128, 255), { maxLength: 10 }))
   .map(([shared, rest]) => Buffer.from([...new Array(shared).fill(255), ...rest]).toString("hex"));
 const keyLists = fc.array(keys, { maxLength: 600, size: "max" });
 const byKey = (a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0);

@@ -39,7 +39,12 @@ export function builtInReducer(attempt: Attempt, groups: Groups, part: OutputFil
     };
   }
   const result = new RecordBuffer();
+  const keepsValueType = definition.value.name === definition.outputValue.name;
   return () => {
+    if (keepsValueType && !groups.hasMore()) {
+      part.writeEncoded(groups.first);
+      return;
+    }
     result.beginWithKeyOf(groups.first);
     definition.outputValue.encode(folding.all(new Values(groups, definition.value, attempt)), result, true);
     part.writeEncoded(result.endRecord());
