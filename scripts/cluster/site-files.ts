@@ -2,6 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { archivePath } from "./class-archive.js";
 import { type Cluster, HISTORY_SERVER, NAME_NODES, type Properties, RESOURCE_MANAGERS } from "./cluster.js";
 import { securityProperties } from "./security.js";
 
@@ -123,11 +124,14 @@ function yarn({ home, ha }: Cluster): Properties {
   };
 }
 
-function mapReduce({ version, fullJit }: Cluster): Properties {
+function mapReduce(cluster: Cluster): Properties {
+  const { version, fullJit, jars } = cluster;
   const javaOptions = [
     // Java 17 reserves more address space than the virtual memory check allows a default container.
     "-XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=64m",
     fullJit ? "" : "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    // Containers start in half the time from the daemons' class archive, which needs its jars first on the class path.
+    fullJit ? "" : `-XX:SharedArchiveFile=${archivePath(cluster)} -Xlog:disable -cp ${jars}/*:$CLASSPATH`,
     // From 3.4 on, Hadoop adds this itself.
     version.startsWith("3.3.") ? "--add-opens=java.base/java.lang=ALL-UNNAMED" : "",
   ].join(" ");
