@@ -46,6 +46,7 @@ export const yarnProperties = {
   masterCores: intProperty("yarn.app.mapreduce.am.resource.cpu-vcores", 1, "Its virtual cores.", { min: 1 }),
   masterAttempts: intProperty("mapreduce.am.max-attempts", 2, "How often it is started.", { min: 1 }),
   masterOptions: stringProperty("yarn.app.mapreduce.am.command-opts", "-Xmx1024m", "Options for its JVM."),
+  maxCounterGroups: intProperty("mapreduce.job.counters.groups.max", 50, "The most groups of counters it keeps."),
   checksVirtualMemory: booleanProperty(
     "yarn.nodemanager.vmem-check-enabled",
     true,

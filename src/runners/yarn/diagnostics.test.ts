@@ -12,7 +12,10 @@ test.each([
     "Error: Could not find or load main class org.apache.hadoop.mapred.YarnChild",
     /did not find .*YarnChild.*mapreduce.application.classpath/,
   ],
-  ["Error: java.io.IOException: pipe child exception\n\tat org.apache.Application", /howdah job logs job_1_0001/],
+  [
+    "Error: java.io.IOException: pipe child exception\n\tat org.apache.Application\nCaused by: java.io.EOFException",
+    /howdah job logs job_1_0001/,
+  ],
   [
     "User ann does not have permission to submit application_1_0001 to queue etl",
     /queue etl. Choose another mapreduce.job.queuename/,

@@ -6,6 +6,10 @@ import { NODE_DOES_NOT_START } from "./launcher.js";
 const { queue, nodeBuild, installedNode, masterMegabytes, mapMegabytes, reduceMegabytes } = yarnProperties;
 const MAX_LINES = 6;
 
+/** The master does not take these limits from a job. */
+export const COUNTERS_CURE =
+  "Count per key with context.write instead, or have mapreduce.job.counters.max and .groups.max raised in the cluster's mapred-site.xml.";
+
 /** A code, the words that show it, and the message for the part of them that the pattern captures. */
 const CAUSES: readonly (readonly [string, RegExp, (said: string, jobId: string, attemptId?: string) => string])[] = [
   [
@@ -41,9 +45,10 @@ const CAUSES: readonly (readonly [string, RegExp, (said: string, jobId: string, 
       `The cluster's machines did not find ${said}. Check that HADOOP_CONF_DIR holds the cluster's own ` +
       `mapred-site.xml, or set ${yarnProperties.mapReduceClassPath.name} to where they keep MapReduce's jars.`,
   ],
+  ["TOO_MANY_COUNTERS", /(Too many counter.*)/, (said) => `${said}. ${COUNTERS_CURE}`],
   [
     "TASK_LOST",
-    /pipe child exception|Broken pipe/,
+    /pipe child exception.*(?:EOFException|Connection reset)|Broken pipe/s,
     (_said, jobId) => `The task's Node process ended without a word. \`howdah job logs ${jobId}\` may say why.`,
   ],
 ];

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { vectorPath } from "../../../test/support/vectors.js";
 import { mapOf, splitFiles, storedSplit } from "./split-files.js";
 
-const recorded = (path: string) => readFileSync(new URL(`../../../test/vectors/split-files/${path}`, import.meta.url));
+const recorded = (path: string) => readFileSync(vectorPath(`split-files/${path}`));
 const { sets } = JSON.parse(String(recorded("splits.json")));
 
 test.each(["opaque-split", "no-splits"])("writes the bytes that Hadoop wrote for %s", (set) => {

@@ -3,17 +3,17 @@ import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { HowdahError } from "../../base/errors.js";
 import type { Configuration } from "../../conf/configuration.js";
-import { HadoopService } from "../../fs/http/service.js";
 import { baseName, joinPath } from "../../fs/path.js";
 import { type WebHdfs, webHdfsFor } from "../../fs/webhdfs/webhdfs.js";
 import type { JobReport, JobSummary } from "../../history/model.js";
 import { formatTaskId, parseAttemptId } from "../../model/ids.js";
 import type { AttemptLog, JobClient } from "../job-client.js";
-import { managerOrigins, stagingRootOf } from "./addresses.js";
+import { stagingRootOf } from "./addresses.js";
+import { containerLog } from "./container-log.js";
 import { reasonForWaiting } from "./diagnostics.js";
 import { JobRemains } from "./job-remains.js";
-import { CONTAINER, LOG_NAME, type TaskManifest } from "./layout.js";
-import { type AttemptInfo, historyServer, MapReduceApi, phasesOf } from "./mapreduce-api.js";
+import { CONTAINER, type TaskManifest } from "./layout.js";
+import { MapReduceApi, phasesOf } from "./mapreduce-api.js";
 import {
   type Application,
   applicationIdOf,
@@ -54,7 +54,7 @@ export class YarnJobClient implements JobClient {
     const api = isOver ? MapReduceApi.ofHistoryServer(jobId, this.conf) : MapReduceApi.ofMaster(jobId, this.conf);
     for (const taskId of attemptId ? [formatTaskId(parseAttemptId(attemptId))] : await api.taskIds()) {
       for (const attempt of await api.attempts(taskId)) {
-        const text = attemptId && attempt.id !== attemptId ? "" : await this.logOf(attempt, isOver);
+        const text = attemptId && attempt.id !== attemptId ? "" : await containerLog(attempt, isOver, this.conf);
         if (text) yield { source: attempt.id, text };
       }
     }
@@ -100,24 +100,6 @@ export class YarnJobClient implements JobClient {
       ...(job ? phasesOf(job) : { map: unknown, reduce: unknown }),
       note: state === "PREP" ? reasonForWaiting(diagnostics) : undefined,
     };
-  }
-
-  /** A node has the log until its job has ended and the logs have been gathered for the history server. */
-  private async logOf({ assignedContainerId, nodeHttpAddress }: AttemptInfo, isOver: boolean): Promise<string> {
-    if (!assignedContainerId) return "";
-    const { conf } = this;
-    const origins = [`${new URL(managerOrigins(conf)[0]!).protocol}//${nodeHttpAddress}`];
-    const node = new HadoopService({ name: "a NodeManager", origins, cure: "Try again once the job has ended." }, conf);
-    const path = `containerlogs/${assignedContainerId}/${LOG_NAME}`;
-    const fromNode = await node
-      .call("GET", `/ws/v1/node/${path}`)
-      .catch((error) => (isOver ? undefined : Promise.reject(error)));
-    const contentsOf = (text = ""): string | undefined => /^LogContents:\n(.*)\nEnd of LogType:/ms.exec(text)?.[1];
-    return (
-      contentsOf(fromNode?.text) ??
-      (isOver ? contentsOf((await historyServer(conf).call("GET", `/ws/v1/history/${path}`)).text) : "") ??
-      ""
-    );
   }
 
   private jobOf({ id, user }: Application): ConstructorParameters<typeof JobRemains>[1] {

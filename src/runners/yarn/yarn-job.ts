@@ -189,11 +189,20 @@ export class YarnJob implements RunningJob {
     return (await this.manager.application(id)) ?? forgotten;
   }
 
+  /** A failed attempt takes the master's figure back, but a progress bar should not move backwards. */
+  private advance({ map, reduce }: YarnJob["phases"]): void {
+    const onwards = (before: PhaseStatus, now: PhaseStatus): PhaseStatus => ({
+      ...now,
+      progress: Math.max(before.progress, now.progress),
+    });
+    this.phases = { map: onwards(this.phases.map, map), reduce: onwards(this.phases.reduce, reduce) };
+  }
+
   /** Apart from the polling of the job's state, so that a slow master cannot delay the news of its end. */
   private async followProgress(stopped: AbortSignal): Promise<void> {
     while (!stopped.aborted) {
       const job = this.application.state === "RUNNING" ? await this.master.job().catch(() => undefined) : undefined;
-      if (job?.state === "RUNNING" && !stopped.aborted) this.phases = phasesOf(job);
+      if (job?.state === "RUNNING" && !stopped.aborted) this.advance(phasesOf(job));
       await setTimeout(PROGRESS_MS, undefined, { ref: false });
     }
   }

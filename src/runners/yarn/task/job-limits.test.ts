@@ -31,10 +31,16 @@ test("tasks that run at once cannot all miss the limit", async () => {
 });
 
 test("each counter counts once, whichever tasks have it", async () => {
-  const check = checker("mapreduce.job.counters.max", 3);
+  const check = checker("mapreduce.job.counters.max", 13);
   await check("a", { own: { "a/b": 1, b: 1 }, howdah: { other: 1 } });
   await check("b", { own: { b: 1, c: 1 } });
-  await expect(check("c", { own: { d: 1 } })).rejects.toThrow("more than 3 counters, such as 'd'");
+  await expect(check("c", { own: { d: 1 } })).rejects.toThrow("4 counters in 1 group, and Hadoop has room for 3");
+});
+
+test("so does each group", async () => {
+  const check = checker("mapreduce.job.counters.groups.max", 11);
+  await check("a", { one: { a: 1 } });
+  await expect(check("b", { two: { a: 1 } })).rejects.toThrow("2 counters in 2 groups");
 });
 
 test("a name that Hadoop would cut short is an error", () => {

@@ -4,13 +4,20 @@
 // them all. So the last task to add sees the job's total, and fails the job before anything is committed.
 import { createHash } from "node:crypto";
 import { mapInParallel } from "../../../base/concurrency.js";
+import { plural } from "../../../base/display.js";
+import { HowdahError } from "../../../base/errors.js";
 import type { Configuration } from "../../../conf/configuration.js";
 import { jobProperties } from "../../../conf/properties/job.js";
+import { yarnProperties } from "../../../conf/properties/yarn.js";
 import type { FileSystem } from "../../../fs/file-system.js";
 import { joinPath } from "../../../fs/path.js";
 import { CounterGroup, Counters, isBuiltInGroup } from "../../../model/counters.js";
 import { BAD_RECORDS, checkBadRecords } from "../../../task/bad-records.js";
 import { namesIn } from "../attempt-reports.js";
+import { COUNTERS_CURE } from "../diagnostics.js";
+
+/** Hadoop counts some built-in counters and groups against its limits. */
+const BUILT_IN_ROOM = 10;
 
 export class JobLimits {
   constructor(
@@ -39,15 +46,20 @@ export class JobLimits {
 
   private async checkCounters(own: readonly { group: string; name: string }[]): Promise<void> {
     if (own.length === 0) return;
-    const marks = own.map(({ group, name }) =>
-      createHash("sha256")
-        .update(JSON.stringify([group, name]))
-        .digest("hex"),
+    const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
+    const all = await this.add(
+      "counters",
+      own.map(({ group, name }) => `${digest(group)}-${digest(name)}`),
     );
-    const all = new Counters();
-    for (const mark of await this.add("counters", marks)) if (!marks.includes(mark)) all.counter("", mark);
-    for (const { group, name } of own) all.counter(group, name);
-    all.checkLimit(this.conf.read(jobProperties.maxCounters));
+    const groups = new Set(all.map((mark) => mark.split("-")[0]));
+    const maxCounters = Math.max(this.conf.read(jobProperties.maxCounters) - BUILT_IN_ROOM, 0);
+    const maxGroups = this.conf.read(yarnProperties.maxCounterGroups) - BUILT_IN_ROOM;
+    if (all.length <= maxCounters && groups.size <= maxGroups) return;
+    throw new HowdahError(
+      "TOO_MANY_COUNTERS",
+      `The job has ${plural(all.length, "counter")} in ${plural(groups.size, "group")}, and Hadoop has room for ` +
+        `${maxCounters} in ${maxGroups} beside its own. ${COUNTERS_CURE}`,
+    );
   }
 
   /** Returns every task's marks of one kind. Most tasks have nothing new to add, which costs one call. */
