@@ -16,7 +16,7 @@ await build({
   cwd: root,
   input: {
     index: "./src/index.ts",
-    cli: "./src/cli/main.ts",
+    cli: "./src/cli/bin.ts",
     worker: "./src/worker.ts",
     "streaming-job": "./src/streaming-job.ts",
     "yarn-task": "./src/yarn-task.ts",
@@ -27,6 +27,7 @@ await build({
   output: {
     dir: dist,
     format: "esm",
+    comments: false,
     // What every start needs is one file. V8 folds constants only within a module, so that also speeds the engine.
     codeSplitting: { groups: [{ name: "core", test: /src\/index\.ts$|serve-attempts/ }] },
   },

@@ -1,7 +1,8 @@
 // `howdah fs`: the arguments of Hadoop's file commands. The work is in fs-shell.ts, fs-print.ts and fs-copy.ts.
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { UsageError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
+import { Option } from "./commander.js";
 
 const shell = () => import("./fs-shell.js");
 const print = () => import("./fs-print.js");

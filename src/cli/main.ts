@@ -1,14 +1,15 @@
-#!/usr/bin/env node
 // The `howdah` command: takes out the generic options, picks a subcommand, and turns errors into exit statuses.
 import { readFileSync } from "node:fs";
-import { Command, CommanderError } from "commander";
+import type { Worker } from "node:worker_threads";
 import { UsageError } from "../base/errors.js";
 import { printMessage } from "../base/log.js";
 import { packageFile } from "../base/package-files.js";
 import { Configuration } from "../conf/configuration.js";
 import { GENERIC_OPTIONS_HELP, GenericOptionsParser } from "../conf/generic-options.js";
+import { keepSpareThread } from "../runners/threads/start.js";
 import { describeFailure, formatFailure } from "../task/failure.js";
 import { addBundleCommand } from "./bundle-command.js";
+import { Command, CommanderError } from "./commander.js";
 import { addConfCommand } from "./conf-command.js";
 import { addFsCommand } from "./fs-command.js";
 import { addJobCommand } from "./job-command.js";
@@ -26,7 +27,7 @@ const COMMANDS = [
   addUiCommand,
 ];
 
-async function main(args: readonly string[]): Promise<void> {
+async function runCommand(args: readonly string[]): Promise<void> {
   const conf = new Configuration();
   const { unparsedArgs } = new GenericOptionsParser(conf, args);
   const program = new Command("howdah")
@@ -47,13 +48,15 @@ function exitStatusOf(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
-// A reader such as `head` may stop early, which is no fault.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  process.exit(error.code === "EPIPE" ? 0 : exitStatusOf(error));
-});
-
-await main(process.argv.slice(2)).catch((error) => {
-  process.exitCode = exitStatusOf(error);
-});
-// A job file may have opened a connection or set a timer, and that must not keep the command from ending.
-process.stdout.write("", () => process.stderr.write("", () => process.exit()));
+export async function main(args: readonly string[], spare: Worker | undefined): Promise<void> {
+  if (spare) keepSpareThread(spare);
+  // A reader such as `head` may stop early, which is no fault.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    process.exit(error.code === "EPIPE" ? 0 : exitStatusOf(error));
+  });
+  await runCommand(args).catch((error) => {
+    process.exitCode = exitStatusOf(error);
+  });
+  // A job file may have opened a connection or set a timer, and that must not keep the command from ending.
+  process.stdout.write("", () => process.stderr.write("", () => process.exit()));
+}

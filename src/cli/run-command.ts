@@ -7,7 +7,6 @@ import type { Configuration } from "../conf/configuration.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { outputProperties } from "../conf/properties/output.js";
 import { yarnProperties } from "../conf/properties/yarn.js";
-import { startSpareThread } from "../runners/threads/start.js";
 
 export interface RunOptions {
   readonly overwrite?: boolean;
@@ -21,7 +20,6 @@ export function addRunCommands(program: Command, conf: Configuration): void {
     if (options.overwrite) conf.set(outputProperties.overwrite.name, "true", "--overwrite");
     if (options.detach) conf.set(yarnProperties.detached.name, "true", "--detach");
     if (options.inline) conf.set(jobProperties.inline.name, "true", "--inline");
-    else startSpareThread();
     const { runFile } = await import("./run-file.js");
     process.exitCode = await runFile(file, args, conf, options);
   }

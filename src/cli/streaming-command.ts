@@ -1,7 +1,6 @@
 // `howdah streaming`: its help. Commander cannot parse Hadoop's flags, so streaming-run.ts does.
 import type { Command } from "commander";
 import type { Configuration } from "../conf/configuration.js";
-import { startSpareThread } from "../runners/threads/start.js";
 
 const FLAGS_HELP = `
 Streaming options:
@@ -27,7 +26,6 @@ export function addStreamingCommand(program: Command, conf: Configuration): void
     .addHelpText("after", FLAGS_HELP)
     .action(async (args: string[]) => {
       if (args.includes("-help") || args.includes("-info")) command.help();
-      startSpareThread();
       const { runStreaming } = await import("./streaming-run.js");
       process.exitCode = await runStreaming(args, conf);
     });

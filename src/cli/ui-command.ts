@@ -1,8 +1,9 @@
 // `howdah ui`: serves the job history's pages until it is interrupted.
 import { once } from "node:events";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { printMessage } from "../base/log.js";
 import type { Configuration } from "../conf/configuration.js";
+import { InvalidArgumentError } from "./commander.js";
 
 /** That of Hadoop's JobHistoryServer. */
 const DEFAULT_PORT = 19888;

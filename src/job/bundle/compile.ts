@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildFailure, Message, Plugin } from "esbuild";
 import { HowdahError } from "../../base/errors.js";
+import { requireLibrary } from "../../base/package-files.js";
 import { API_GLOBAL, publicNames } from "../../task/bundle-globals.js";
 import { MODULE_PLACEHOLDERS, PRELUDE_PLACEHOLDER } from "./modules.js";
 import { findPackage, type Packages, packageOf } from "./packages.js";
@@ -49,7 +50,7 @@ export interface CompileError {
 
 /** The source map names each source by its absolute path, wherever the code is later put. */
 export async function compile(file: string, leftOut: Packages): Promise<Compiled> {
-  const { build } = await import("esbuild");
+  const { build } = requireLibrary<typeof import("esbuild")>("esbuild");
   const folder = dirname(file);
   const imported = new Set<string>();
   try {

@@ -22,10 +22,10 @@ export function startThread(heapMegabytes?: number): Worker {
   return new Worker(packageFile("dist/worker.js"), { execArgv: [], resourceLimits });
 }
 
-/** Starts the first worker early, so that it boots while the job is still being bundled. */
-export function startSpareThread(): void {
-  spare ??= startThread();
-  spare.unref();
+/** Takes a worker that was started ahead of need, with Node's heap limit, for the next `startThread` to give. */
+export function keepSpareThread(thread: Worker): void {
+  spare = thread;
+  thread.unref();
 }
 
 /** Imports a bundle as a task would, on a thread that is then thrown away. */
