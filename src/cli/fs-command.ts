@@ -53,7 +53,7 @@ export function addFsCommand(program: Command, conf: Configuration): void {
 }
 
 /** A whole word after one dash, which commander's own syntax for flags does not allow. */
-function hadoopFlag(name: string, description: string): Option {
+function hadoopFlag(name: string, description: string): InstanceType<typeof Option> {
   return Object.assign(new Option(`--${name}`, description), { short: `-${name}`, flags: `-${name}` });
 }
 
