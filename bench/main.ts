@@ -47,7 +47,7 @@ async function runSuites(suites: Suite[]): Promise<void> {
   const report: Report = {
     command: ["npm run bench", process.argv.slice(2).join(" ")].filter(Boolean).join(" -- "),
     hardware: describeHardware(),
-    versions: await Promise.all(enginesOf(suites).map((engine) => engine.version())),
+    versions: [...new Set(await Promise.all(enginesOf(suites).map((engine) => engine.version())))],
     scale: options.scale,
     suites: [],
   };

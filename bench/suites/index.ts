@@ -5,6 +5,7 @@ import { core } from "./core.js";
 import { formats } from "./formats.js";
 import { history } from "./history.js";
 import { patterns } from "./patterns.js";
+import { shapes } from "./shapes.js";
 import { yarn } from "./yarn.js";
 
-export const SUITES: Suite[] = [core, formats, codecs, patterns, history, yarn];
+export const SUITES: Suite[] = [core, formats, codecs, patterns, shapes, history, yarn];
