@@ -6,7 +6,9 @@ import { sorted } from "./jobs/patterns.js";
 import { folderWith, readFolder } from "./support/files.js";
 import { runJob } from "./support/run-job.js";
 
-const FOUR = { "mapreduce.job.reduces": 4 };
+// Inline, to spare each test the start of three threads.
+const FOUR = { "mapreduce.job.reduces": 4, "howdah.local.inline": true };
+const THREADS = { "howdah.local.inline": false };
 
 const ascending = Array.from({ length: 20_000 }, (_, i) => String(i).padStart(6, "0"));
 const shuffled = ascending.map((_, i) => ascending[(i * 7919) % ascending.length]);
@@ -35,7 +37,7 @@ test.each([
 });
 
 test("the mapper's keys are sampled, and its counters and files in the sample do not count", async () => {
-  const properties = { ...FOUR, "howdah.bad.records.max": 1 };
+  const properties = { ...FOUR, ...THREADS, "howdah.bad.records.max": 1 };
   const { output, counters } = await runJob(sorted.byMappedKey, { a: text(["bad", ...shuffled]) }, properties);
   expect(partsOf(output).flat()).toEqual(ascending.map((key) => String(Number(key))).reverse());
   expectBalanced(partsOf(output));
@@ -45,7 +47,7 @@ test("the mapper's keys are sampled, and its counters and files in the sample do
 
 test("the parts do not depend on the workers, the buffers or the thread", async () => {
   const input = folderWith({ a: text(shuffled) });
-  const settings = [{ "howdah.local.workers": 3, "mapreduce.task.io.sort.mb": 1 }, { "howdah.local.inline": true }];
+  const settings = [{ ...THREADS, "howdah.local.workers": 3, "mapreduce.task.io.sort.mb": 1 }, {}];
   const [one, other] = await Promise.all(settings.map((each) => runJob(sorted.counts, input, { ...FOUR, ...each })));
   expect(one.output).toEqual(other.output);
   expectBalanced(partsOf(one.output));
@@ -80,6 +82,18 @@ test.each([
   expectBalanced(parts);
 });
 
+test("the cut points, being the user's data, are masked in the job's history", async () => {
+  const history = folderWith();
+  await runJob(
+    sorted.lines,
+    { a: "private-a\nprivate-b\n" },
+    { ...FOUR, "howdah.history.enabled": true, "mapreduce.jobhistory.done-dir": history },
+  );
+  const recorded = Object.values(readFolder(history)).join("");
+  expect(recorded).toContain('"howdah.total.order.cuts","value":"<redacted>"');
+  expect(recorded).not.toContain(btoa("private-b"));
+});
+
 test("long records are sampled too", async () => {
   const a = text([..."dcba"].map((key) => `${key}\t${"x".repeat(1_200_000)}`));
   const parts = partsOf((await runJob(sorted.counts, { a }, FOUR)).output);
@@ -100,7 +114,7 @@ test("the sampler has the cache's files", async () => {
 });
 
 test("a mapper that fails in the sample is reported by its task", async () => {
-  const { status } = await runJob(sorted.prefixed, { a: "x\n" }, FOUR);
+  const { status } = await runJob(sorted.prefixed, { a: "x\n" }, { ...FOUR, ...THREADS });
   expect(status.failure.code).toBe("NOT_IN_CACHE");
 });
 

@@ -4,6 +4,7 @@ import { HowdahError } from "../base/errors.js";
 import { warn } from "../base/log.js";
 import { checkProperties } from "../conf/check.js";
 import type { Configuration } from "../conf/configuration.js";
+import { clientProperties } from "../conf/properties/client.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { patternProperties } from "../conf/properties/patterns.js";
 import { configurationXml } from "../conf/xml-writer.js";
@@ -60,6 +61,9 @@ export class JobSubmitter {
       const maps = await this.inputs.planMaps();
       if (definition.totalOrder) {
         this.record(patternProperties.cutPoints.name, await this.cutPoints(jobId, code, sideFiles, killed));
+        // They are keys from the user's data, which a job's history should not show.
+        const { redactedProperties: redacted } = clientProperties;
+        this.record(redacted.name, [...conf.read(redacted), patternProperties.cutPoints.name].join(","));
       }
       await runner.writeSplits(staging.folder, maps);
       this.record("mapreduce.job.maps", String(maps.length));
