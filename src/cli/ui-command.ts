@@ -14,8 +14,8 @@ export function addUiCommand(program: Command, conf: Configuration): void {
     .description("show this machine's job history in a browser")
     .option("--port <PORT>", "the port on 127.0.0.1, or 0 for any free one", parsePort, DEFAULT_PORT)
     .action(async ({ port }: { port: number }) => {
-      const { startUi } = await import("../ui/server.js");
-      const { server, url, folder } = await startUi(conf, port);
+      const { serveHistory } = await import("../ui/server.js");
+      const { server, url, folder } = await serveHistory(conf, port);
       printMessage(`Showing the jobs in ${folder}. Press Ctrl-C to stop.\n`);
       process.stdout.write(`${url}\n`);
       await once(server, "close");

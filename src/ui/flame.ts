@@ -3,7 +3,7 @@ import type { Profiler } from "node:inspector";
 import { kindOf, placeOf, selfTimes, summarizeProfiles, type TimeKind } from "../history/profile-summary.js";
 import type { Frame, ProfileView } from "./views.js";
 
-const HOTTEST = 15;
+const HOTTEST = 10;
 
 /** `texts` are the .cpuprofile files, by attempt ID. */
 export function profileView(texts: ReadonlyMap<string, string>): ProfileView {

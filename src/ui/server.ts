@@ -32,7 +32,7 @@ const CONTENT_SECURITY_POLICY = {
   requireTrustedTypesFor: ["'script'"],
 };
 
-export async function startUi(
+export async function serveHistory(
   conf: Configuration,
   port: number,
 ): Promise<{ server: Server; url: string; folder: string }> {

@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 const REFRESH_MS = 1000;
 /** A slow answer is asked for less often, so that watching a job takes little from it. */
 const REST_PER_WORK = 8;
+const MAX_REST_MS = 10_000;
 const UNREACHABLE = "The server does not answer. If `howdah ui` has stopped, start it again.";
 
 /** Both are set when a refresh fails. */
@@ -30,7 +31,7 @@ export function useFetched<T>(url: string, isLive: (data: T) => boolean = () => 
       const answer = await ask<T>(url);
       if (!isWanted) return;
       setFetched((last) => ({ url, data: last.url === url ? last.data : undefined, ...answer }));
-      const rest = Math.max(REFRESH_MS, REST_PER_WORK * (performance.now() - start));
+      const rest = Math.min(Math.max(REFRESH_MS, REST_PER_WORK * (performance.now() - start)), MAX_REST_MS);
       // A hidden tab gets no animation frames, and so asks for nothing.
       timer = window.setTimeout(() => requestAnimationFrame(() => isWanted && refresh()), rest);
     }

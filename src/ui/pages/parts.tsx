@@ -144,7 +144,7 @@ interface ChoiceProps {
   label: string;
   /** The query parameter that it edits. */
   name: string;
-  options: (readonly [value: string, text: string])[];
+  options: readonly (readonly [value: string, text: string])[];
   route: Route;
 }
 

@@ -38,10 +38,12 @@ function AttemptTable({ job, route }: TabProps): JSX.Element {
     figure("Records read", ({ records }) => records, formatCount),
     figure("Bytes read", ({ bytes }) => bytes, formatBytes),
   ];
-  const textOf = (row: AttemptRow): string => `${row.kind} ${row.attemptId} ${row.state} ${workersOf(row)}`;
-  const rows = matching(job.attempts, route.query.q, textOf);
+  const { q } = route.query;
+  // Every ID holds the job's digits, so a search for "map 12" must not look there.
+  const nameOf = q?.includes("_") ? String : attemptName;
+  const rows = matching(job.attempts, q, (row) => `${nameOf(row.attemptId)} ${row.state} ${workersOf(row)}`);
   return (
-    <Card title="Attempts" aside={<Search label="Search by kind, state, place or ID" route={route} />}>
+    <Card title="Attempts" aside={<Search label="Search by task, state or place" route={route} />}>
       <Table columns={columns} rows={rows} keyOf={({ attemptId }) => attemptId} route={route} />
     </Card>
   );

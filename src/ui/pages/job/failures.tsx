@@ -6,6 +6,7 @@ import type { AttemptRow, JobView } from "../../views.js";
 import { Card, Facts } from "../parts.js";
 import { linkTo } from "../route.js";
 import { attemptName } from "../text.js";
+import { Log } from "./logs.js";
 import { linkToAttempt } from "./tab.js";
 
 const MOST_ERRORS = 5;
@@ -14,19 +15,21 @@ export function FailureCard({ job, failure }: { job: JobView; failure: Failure }
   const { message, frames, file, offset, record, key, note, attemptId, log } = failure;
   const [headline, ...rest] = message.split("\n");
   const stack = [...rest, ...frames].join("\n");
+  const hasLog = attemptId !== undefined && job.logs.includes(attemptId);
   const facts = {
     Input: file && (offset === undefined ? file : `${file}, at offset ${formatCount(offset)}`),
     Record: record && <code>{record}</code>,
     Key: key && <code>{key}</code>,
     Attempt: attemptId && <a href={linkToAttempt(job, attemptId)}>{attemptName(attemptId)}</a>,
     Note: note,
-    Printed: log && <pre>{log.trimEnd()}</pre>,
+    Printed: !hasLog && log && <pre class="printed">{log.trimEnd()}</pre>,
   };
   return (
     <section class="card failure" aria-label="Failure">
       <h2>{headline}</h2>
       {stack && <pre>{stack}</pre>}
       <Facts of={facts} layout="rows" />
+      {hasLog && <Log job={job} attemptId={attemptId} />}
     </section>
   );
 }

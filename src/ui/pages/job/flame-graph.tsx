@@ -55,7 +55,7 @@ export function FlameGraph({ root, route }: { root: Frame; route: Route }): JSX.
             onFocus={() => setPointedAt(box.frame)}
             onPointerEnter={() => setPointedAt(box.frame)}
           >
-            {box.frame.name}
+            <span class="name">{box.frame.name}</span>
           </button>
         ))}
       </div>

@@ -1,5 +1,6 @@
 // One job: its heading and tabs. It refreshes itself while the job runs.
 import type { ComponentChildren, JSX } from "preact";
+import { useErrorBoundary } from "preact/hooks";
 import { formatCount } from "../../../base/display.js";
 import { isOver } from "../../../history/model.js";
 import type { JobView } from "../../views.js";
@@ -64,7 +65,15 @@ function Job({ job, route }: TabProps): JSX.Element {
           </a>
         ))}
       </nav>
-      <current.Content job={job} route={route} />
+      <Shielded key={current.name}>
+        <current.Content job={job} route={route} />
+      </Shielded>
     </>
   );
+}
+
+/** A damaged file may hold JSON of any shape. It spoils one tab, and not the page. */
+function Shielded({ children }: { children: ComponentChildren }): ComponentChildren {
+  const [error] = useErrorBoundary();
+  return error ? <Notice text={`This part of the job's history cannot be shown: ${error}`} /> : children;
 }

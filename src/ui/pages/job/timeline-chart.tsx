@@ -7,7 +7,7 @@ import { type Bar, distance, type Lane, nearest, type Stretch, ticks } from "./t
 
 /** In pixels: how far the pointer may be from a bar, and may move in a click. */
 const SLACK = 4;
-const TICK_SPACING = 90;
+const TICK_SPACING = 70;
 const MIN_LANE_HEIGHT = 20;
 
 interface ChartProps {

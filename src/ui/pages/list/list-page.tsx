@@ -71,7 +71,7 @@ function Jobs({ jobs, route }: { jobs: JobSummary[]; route: Route }): JSX.Elemen
             </button>
           ))}
         </fieldset>
-        <Choice label="Runner" name="runner" options={[...RUNNERS]} route={route} />
+        <Choice label="Runner" name="runner" options={RUNNERS} route={route} />
       </header>
       <Table
         columns={COLUMNS}
