@@ -69,6 +69,8 @@ async function runOnce(contender: Contender, inputs: string[]): Promise<Run> {
     execFileSync("sync");
     const usage = await timeProcess(command, paths.scratch, folder);
     await contender.collect?.(paths);
+    const { secondsFile } = contender;
+    if (secondsFile) usage.seconds = Number(readFileSync(join(paths.scratch, secondsFile), "utf8"));
     return { ...usage, output: digestOutput(paths.output) };
   } finally {
     process.off("SIGINT", interrupt);

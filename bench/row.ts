@@ -33,6 +33,8 @@ export interface Contender {
   inputs: Dataset[];
   /** The program and its arguments. Fetching and compiling belong here, where they are not timed. */
   command(paths: Paths): Promise<string[]>;
+  /** If only a part of the command counts: the file in `scratch` to which it writes that part's seconds. */
+  secondsFile?: string;
   /** Brings the output to `paths.output` after the timed command, if that left it elsewhere. */
   collect?(paths: Paths): Promise<void>;
 }

@@ -8,11 +8,12 @@ const attempt = fc
 
 test("each attempt is drawn once, in its own lane, and over no other", () => {
   fc.assert(
-    fc.property(fc.array(attempt), (attempts) => {
-      const { lanes } = layOut({ state: "SUCCEEDED", startTime: 0, finishTime: 130, attempts }, 0);
+    fc.property(fc.array(attempt), fc.constantFrom("local", "yarn"), (attempts, runner) => {
+      const { lanes } = layOut({ runner, state: "SUCCEEDED", startTime: 0, finishTime: 130, attempts }, 0);
       const drawn = lanes.flatMap(({ rows }) => rows.flat().map((bar) => attempts.indexOf(bar.attempt)));
       expect(drawn.sort((a, b) => a - b)).toEqual([...attempts.keys()]);
       for (const { worker, rows } of lanes) {
+        if (runner === "local") expect(rows).toHaveLength(1);
         expect(rows.flat().every((bar) => bar.attempt.worker === worker)).toBe(true);
         expect(rows.every((row) => row.slice(1).every((bar, i) => bar.start >= row[i].end))).toBe(true);
       }

@@ -40,6 +40,9 @@ export function layOut(job: JobView, now: number): { lanes: Lane[]; length: numb
   for (const bar of bars.sort((a, b) => a.start - b.start || a.end - b.end)) {
     const lane = lanes.get(bar.worker) ?? { worker: bar.worker, rows: [] };
     lanes.set(bar.worker, lane);
+    // A local worker does one thing at a time, though an attempt is recorded as ended only once it is committed.
+    const previous = job.runner === "local" && lane.rows[0]?.at(-1);
+    if (previous) previous.end = Math.min(previous.end, bar.start);
     const free = lane.rows.find((row) => row.at(-1)!.end <= bar.start);
     if (free) free.push(bar);
     else lane.rows.push([bar]);
