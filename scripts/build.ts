@@ -18,6 +18,7 @@ await build({
     index: "./src/index.ts",
     cli: "./src/cli/bin.ts",
     worker: "./src/worker.ts",
+    testing: "./src/testing/index.ts",
     "streaming-job": "./src/streaming-job.ts",
     "yarn-task": "./src/yarn-task.ts",
   },

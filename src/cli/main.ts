@@ -9,6 +9,7 @@ import { GENERIC_OPTIONS_HELP, GenericOptionsParser } from "../conf/generic-opti
 import { keepSpareThread } from "../runners/threads/start.js";
 import { describeFailure, formatFailure } from "../task/failure.js";
 import { addBundleCommand } from "./bundle-command.js";
+import { addCheckCommand } from "./check-command.js";
 import { Command, CommanderError } from "./commander.js";
 import { addConfCommand } from "./conf-command.js";
 import { addFsCommand } from "./fs-command.js";
@@ -19,6 +20,7 @@ import { addUiCommand } from "./ui-command.js";
 
 const COMMANDS = [
   addRunCommands,
+  addCheckCommand,
   addStreamingCommand,
   addBundleCommand,
   addConfCommand,

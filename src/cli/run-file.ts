@@ -45,7 +45,7 @@ async function detach(job: Job): Promise<number> {
   return 0;
 }
 
-function isDefinition(value: unknown): value is JobDefinition {
+export function isDefinition(value: unknown): value is JobDefinition {
   return originOf(value) !== undefined;
 }
 
@@ -80,12 +80,19 @@ export function jobWithPaths(definition: JobDefinition, args: readonly string[],
     throw new UsageError("Give the input and the output folder: howdah run JOB IN... OUT");
   }
   const job = new Job(definition, conf).setOutputPath(args.at(-1)!);
-  const pathsIn = (list: string): string[] => (existsSync(list) ? [list] : splitPathList(list));
-  const inputs = args.slice(0, -1);
-  if (!definition.inputs) return job.addInputPaths(inputs.flatMap(pathsIn));
-  for (const arg of inputs) {
-    const [, name, list = arg] = /^([^=/]+)=(.*)$/s.exec(arg) ?? [];
-    job.addInputPaths(pathsIn(list), name);
-  }
+  for (const { name, paths } of inputArguments(definition, args.slice(0, -1))) job.addInputPaths(paths, name);
   return job;
+}
+
+/** Each IN as its paths, with the name of its input if the job has several. */
+export function inputArguments(
+  definition: JobDefinition,
+  args: readonly string[],
+): { name?: string; paths: string[] }[] {
+  const pathsIn = (list: string): string[] => (existsSync(list) ? [list] : splitPathList(list));
+  if (!definition.inputs) return [{ paths: args.flatMap(pathsIn) }];
+  return args.map((arg) => {
+    const [, name, list = arg] = /^([^=/]+)=(.*)$/s.exec(arg) ?? [];
+    return { name, paths: pathsIn(list) };
+  });
 }

@@ -7,7 +7,7 @@ import { outputProperties } from "../conf/properties/output.js";
 import { textOutput } from "../formats/text-output.js";
 import type { JobDefinition } from "../model/definition.js";
 import type { NamedOutput } from "../model/named-output.js";
-import type { CreateFile, RecordWriter } from "../model/output-format.js";
+import type { CreateFile, OutputFormat, RecordWriter } from "../model/output-format.js";
 import type { DataType } from "../model/types/data-type.js";
 
 export interface PreparedOutput {
@@ -40,12 +40,20 @@ async function prepare(
   };
 }
 
-export async function prepareOutputs(definition: JobDefinition, conf: Configuration): Promise<PreparedOutputs> {
+/** `format` overrides those of all the outputs. */
+export async function prepareOutputs(
+  definition: JobDefinition,
+  conf: Configuration,
+  format?: OutputFormat,
+): Promise<PreparedOutputs> {
   const { key, value, outputKey, outputValue, output, outputs = [] } = definition;
   const types = conf.read(jobProperties.reduces) === 0 ? { key, value } : { key: outputKey, value: outputValue };
   const prepared = new Map<NamedOutput | undefined, PreparedOutput>();
-  prepared.set(undefined, await prepare({ name: conf.read(outputProperties.baseName), ...types, output }, conf));
-  for (const named of outputs) prepared.set(named, await prepare(named, conf));
+  prepared.set(
+    undefined,
+    await prepare({ name: conf.read(outputProperties.baseName), ...types, output: format ?? output }, conf),
+  );
+  for (const named of outputs) prepared.set(named, await prepare({ ...named, output: format ?? named.output }, conf));
   return {
     find(named) {
       const found = prepared.get(named);

@@ -53,7 +53,7 @@ async function work(attempt: Attempt): Promise<AttemptResult> {
     const cutPoints = await (await import("./key-sample.js")).sampleCutPoints(attempt, spec.work.splits);
     return { counters: counters.toJSON(), files: [], runs: [], hotKeys: [], cutPoints };
   }
-  const files = new OutputFiles(attempt, await prepareOutputs(job.definition, job.conf));
+  const files = new OutputFiles(attempt, await prepareOutputs(job.definition, job.conf, job.outputFormat));
   const resourcesBefore = pendingResources();
   for (const name of ALWAYS_REPORTED[spec.work.kind]) counters.task(name);
   try {

@@ -5,6 +5,7 @@ import { HowdahError } from "../base/errors.js";
 import { Configuration } from "../conf/configuration.js";
 import type { JobDefinition } from "../model/definition.js";
 import { definitionsMadeBy } from "../model/origin.js";
+import type { OutputFormat } from "../model/output-format.js";
 import { setBundleGlobals } from "./bundle-globals.js";
 
 /** Plain data, which a runner sends to each thread or container once. */
@@ -22,6 +23,8 @@ export interface TaskJob {
   readonly definition: JobDefinition;
   readonly conf: Configuration;
   readonly cache: Readonly<Record<string, string>>;
+  /** Takes the place of every output's own format, for a caller that wants the records rather than files. */
+  readonly outputFormat?: OutputFormat;
 }
 
 let inTask = false;
