@@ -19,7 +19,13 @@ const library: Engine = { ...engine, name: "library" };
 
 /** Runs the file `job` of bench/jobs. */
 export function howdah(job: string, inputs: Dataset[], ...options: string[]): Contender {
-  return howdahCommand(inputs, (paths) => ["run", benchPath(`jobs/${job}`), ...options, ...paths.inputs, paths.output]);
+  return howdahCommand(inputs, (paths) => [
+    "run",
+    join(benchPath("jobs"), job),
+    ...options,
+    ...paths.inputs,
+    paths.output,
+  ]);
 }
 
 export function howdahCommand(inputs: Dataset[], args: (paths: Paths) => string[]): Contender {

@@ -2,10 +2,8 @@
 import { type Context, defineJoin, t } from "howdah";
 
 function thirdFieldByFirst(offset: number, line: string, context: Context<string, string>): void {
-  const first = line.indexOf("\t");
-  const second = line.indexOf("\t", first + 1);
-  const third = line.indexOf("\t", second + 1);
-  context.write(line.slice(0, first), line.slice(second + 1, third < 0 ? line.length : third));
+  const fields = line.split("\t");
+  context.write(fields[0]!, fields[2]!);
 }
 
 export default defineJoin({
