@@ -38,13 +38,16 @@ export class JobRemains {
   /** `diagnostics` are the application's. */
   async examine(diagnostics: string): Promise<Findings> {
     const { jobId } = this.job;
-    const [jhist, reports] = await Promise.all([orNothing(this.readJhist()), orNothing(this.reports.readAll())]);
-    const history = jhist && parseJhist(jhist, `The history of ${jobId}`);
+    const [jhist, reports] = await Promise.all([
+      orNothing(() => this.readJhist()),
+      orNothing(() => this.reports.readAll()),
+    ]);
+    const history = jhist && (await orNothing(async () => parseJhist(jhist, `The history of ${jobId}`)));
     if (history) addDetails(history, reports ?? []);
     const reported = history?.failure?.attemptId ? history.failure : failureOfNamedTask(diagnostics, reports ?? []);
     const isExplained = reported && reported.code !== "REPORTED";
     return {
-      recorded: history ?? (await orNothing(this.askHistoryServer())),
+      recorded: history ?? (await orNothing(() => this.askHistoryServer())),
       failure: isExplained
         ? reported
         : explainDiagnostics(reported?.message ?? diagnostics, jobId, reported?.attemptId),
@@ -88,8 +91,8 @@ function failureOfNamedTask(diagnostics: string, reports: readonly AttemptReport
 }
 
 /** How a job ended is known already, and does not change because more cannot be learned. */
-function orNothing<T>(finding: Promise<T>): Promise<T | undefined> {
-  return finding.catch((error) => {
+function orNothing<T>(find: () => Promise<T>): Promise<T | undefined> {
+  return find().catch((error) => {
     if (errorCode(error) === undefined) throw error;
     return undefined;
   });

@@ -11,8 +11,9 @@ import { clientProperties } from "../../conf/properties/client.js";
 import { yarnProperties } from "../../conf/properties/yarn.js";
 import type { FileSystem } from "../../fs/file-system.js";
 import { fileSystemFor } from "../../fs/index.js";
-import { joinPath, parsePath, qualify } from "../../fs/path.js";
+import { joinPath, parentPath, parsePath, qualify } from "../../fs/path.js";
 import { ownedFolder, removeFolder, temporaryRoot } from "../../fs/scratch.js";
+import type { JobPlan } from "../plan.js";
 
 /** Every other dependency goes to the nodes. */
 const CLIENT_ONLY = /^(esbuild|commander|log-update|fastest-levenshtein|speedscope|hono|@hono\/.*|@types\/.*)$/;
@@ -20,13 +21,16 @@ const NOT_NEEDED = /\.(map|[cm]?ts|md)$/;
 
 export class SharedFiles {
   private readonly folder: string;
+  private readonly user: string;
+  private readonly conf: Configuration;
 
   constructor(
     private readonly fs: FileSystem,
-    stagingArea: string,
-    private readonly conf: Configuration,
+    { stagingFolder, user, conf }: JobPlan,
   ) {
-    this.folder = joinPath(stagingArea, "howdah");
+    this.folder = joinPath(parentPath(stagingFolder), "howdah");
+    this.user = user;
+    this.conf = conf;
   }
 
   /** Undefined if the nodes have their own. */
@@ -54,11 +58,22 @@ export class SharedFiles {
     return this.storeOnce(`runtime-${hash.digest("hex")}.tar.gz`, () => packRuntime(own, libraries));
   }
 
+  private async makePrivateFolder(): Promise<void> {
+    const { fs, folder, user } = this;
+    await fs.mkdirs(folder, 0o700);
+    const status = await fs.stat(folder);
+    if (status?.owner === user && (status.mode & 0o022) === 0) return;
+    throw new HowdahError(
+      "NOT_PRIVATE",
+      `Tasks run the Node in ${folder}, and others could replace it. Remove that folder.`,
+    );
+  }
+
   private async storeOnce(name: string, chunks: () => AsyncIterable<Uint8Array>): Promise<string> {
     const { fs, folder } = this;
     const path = joinPath(folder, name);
+    await this.makePrivateFolder();
     if (await fs.stat(path)) return path;
-    await fs.mkdirs(folder, 0o700);
     const partial = `${path}.${randomUUID()}`;
     try {
       await fs.write(partial, chunks(), {

@@ -1,7 +1,6 @@
 // `howdah job` for a cluster: jobs that any process submitted, as the ResourceManager and the history server know them.
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
-import { HowdahError } from "../../base/errors.js";
 import type { Configuration } from "../../conf/configuration.js";
 import { baseName, joinPath } from "../../fs/path.js";
 import { type WebHdfs, webHdfsFor } from "../../fs/webhdfs/webhdfs.js";
@@ -11,12 +10,12 @@ import type { AttemptLog, JobClient } from "../job-client.js";
 import { stagingRootOf } from "./addresses.js";
 import { containerLog } from "./container-log.js";
 import { reasonForWaiting } from "./diagnostics.js";
+import { findApplication } from "./find-application.js";
 import { JobRemains } from "./job-remains.js";
 import { CONTAINER, type TaskManifest } from "./layout.js";
 import { MapReduceApi, phasesOf } from "./mapreduce-api.js";
 import {
   type Application,
-  applicationIdOf,
   CONTAINERS_END_MS,
   hasEnded,
   jobIdOf,
@@ -65,8 +64,10 @@ export class YarnJobClient implements JobClient {
     if (hasEnded(application)) return;
     const job = this.jobOf(application);
     const fs = await this.hdfs();
-    // Only howdah's jobs have one, and only their owner can read it.
-    const manifest = await text(fs.read(joinPath(job.stagingFolder, baseName(CONTAINER.manifest)))).catch(() => "");
+    // Only howdah's jobs have one. It names a folder to remove, so another user's is not to be trusted.
+    const isOwn = application.user === (await fs.user());
+    const manifest =
+      isOwn && (await text(fs.read(joinPath(job.stagingFolder, baseName(CONTAINER.manifest)))).catch(() => ""));
     await this.manager.kill(application.id);
     for (; !hasEnded(application); application = await this.find(jobId)) await setTimeout(KILL_POLL_MS);
     if (!manifest || stateOf(application) === "SUCCEEDED") return;
@@ -74,17 +75,8 @@ export class YarnJobClient implements JobClient {
     await new JobRemains(fs, job).remove((JSON.parse(manifest) as TaskManifest).ownFolder);
   }
 
-  /** A ResourceManager remembers its last thousand applications, and the history server a week of them. */
-  private async find(jobId: string): Promise<Application> {
-    const id = applicationIdOf(jobId);
-    const application = await this.manager.application(id);
-    if (application) return application;
-    const job = await MapReduceApi.ofHistoryServer(jobId, this.conf).job();
-    if (!job)
-      throw new HowdahError("NO_SUCH_JOB", `The cluster knows no job ${jobId}. \`howdah job list\` shows yours.`);
-    const { name, user, diagnostics, startTime: startedTime, finishTime: finishedTime } = job;
-    const finalStatus = job.state === "SUCCEEDED" || job.state === "KILLED" ? job.state : "FAILED";
-    return { id, name, user, state: "FINISHED", finalStatus, diagnostics, startedTime, finishedTime };
+  private find(jobId: string): Promise<Application> {
+    return findApplication(jobId, this.manager, this.conf);
   }
 
   /** The ResourceManager does not count tasks, so only a running job has its numbers here. */

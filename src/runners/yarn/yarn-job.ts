@@ -14,16 +14,10 @@ import type { RunningJob } from "../runner.js";
 import { proxyOrigins } from "./addresses.js";
 import { ClusterOutput } from "./cluster-output.js";
 import { explainDiagnostics, reasonForWaiting } from "./diagnostics.js";
+import { findApplication } from "./find-application.js";
 import { type Findings, JobRemains } from "./job-remains.js";
 import { MapReduceApi, phasesOf } from "./mapreduce-api.js";
-import {
-  type Application,
-  applicationIdOf,
-  CONTAINERS_END_MS,
-  hasEnded,
-  type ResourceManager,
-  stateOf,
-} from "./resource-manager.js";
+import { type Application, CONTAINERS_END_MS, hasEnded, type ResourceManager, stateOf } from "./resource-manager.js";
 
 const MIN_POLL_MS = 100;
 const PROGRESS_MS = 1000;
@@ -155,13 +149,13 @@ export class YarnJob implements RunningJob {
     const patience = conf.read(yarnProperties.managerPatience);
     for (let answered = Date.now(); ; ) {
       try {
-        this.application = await this.lookUp();
+        this.application = await findApplication(jobId, this.manager, conf);
         answered = Date.now();
         this.note = this.application.state === "ACCEPTED" ? reasonForWaiting(this.application.diagnostics) : undefined;
         if (isDone(this.application)) return;
       } catch (cause) {
         if (errorCode(cause) !== "UNREACHABLE" || (patience >= 0 && Date.now() - answered > patience)) {
-          const cure = `The job may still be running: \`howdah job status ${jobId}\` will tell.`;
+          const cure = `Nothing was cleaned up, because ${jobId} may still be running, or may have succeeded.`;
           throw new HowdahError(errorCode(cause) ?? "UNREACHABLE", `${errorMessage(cause)} ${cure}`, { cause });
         }
         this.note = "waiting for the ResourceManager to answer";
@@ -170,23 +164,6 @@ export class YarnJob implements RunningJob {
         Math.min(MIN_POLL_MS + (Date.now() - this.startTime) / 100, conf.read(yarnProperties.pollInterval)),
       );
     }
-  }
-
-  private async lookUp(): Promise<Application> {
-    const { jobId, name, user } = this.plan;
-    const id = applicationIdOf(jobId);
-    const diagnostics = "The ResourceManager restarted and has forgotten the job. Run it again.";
-    const forgotten = {
-      id,
-      name,
-      user,
-      state: "FAILED",
-      finalStatus: "FAILED",
-      diagnostics,
-      startedTime: 0,
-      finishedTime: 0,
-    } as const;
-    return (await this.manager.application(id)) ?? forgotten;
   }
 
   /** A failed attempt takes the master's figure back, but a progress bar should not move backwards. */

@@ -8,7 +8,7 @@ import { outputProperties } from "../../conf/properties/output.js";
 import { yarnProperties } from "../../conf/properties/yarn.js";
 import type { DelegationToken } from "../../fs/http/tokens.js";
 import { fileSystemFor } from "../../fs/index.js";
-import { baseName, isLocal, joinPath, parentPath, qualify } from "../../fs/path.js";
+import { baseName, isLocal, joinPath, qualify } from "../../fs/path.js";
 import { delegationTokens } from "../../fs/webhdfs/delegation.js";
 import type { JobPlan, PlannedMap } from "../plan.js";
 import type { Runner, RunningJob } from "../runner.js";
@@ -116,7 +116,7 @@ export class YarnRunner implements Runner {
   private async stageForTasks(plan: JobPlan, { ownFolder }: ClusterOutput): Promise<Wanted[]> {
     const { conf, stagingFolder, bundle, cache } = plan;
     const manifest = manifestOf(plan, ownFolder);
-    const shared = new SharedFiles(await fileSystemFor(stagingFolder, conf), parentPath(stagingFolder), conf);
+    const shared = new SharedFiles(await fileSystemFor(stagingFolder, conf), plan);
     const steps: (() => Promise<string | undefined>)[] = [
       () => this.stage(stagingFolder, baseName(CONTAINER.launcher), Buffer.from(launcherScript(conf))),
       () => this.stage(stagingFolder, baseName(CONTAINER.manifest), Buffer.from(JSON.stringify(manifest))),
