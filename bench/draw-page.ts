@@ -3,7 +3,10 @@ import { writeFileSync } from "node:fs";
 import { launchChromium, startUi } from "../scripts/browser.js";
 
 const [history, link, drawn, checked, output] = process.argv.slice(2);
-const NEXT_PAINT = "new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))";
+/** Playwright's own waiting looks only every half second. A timer set in a frame's callback runs after its paint. */
+const PAINTED = `new Promise(function look(done) {
+  requestAnimationFrame(() => (document.querySelector(${JSON.stringify(drawn)}) ? setTimeout(done) : look(done)));
+})`;
 
 const browser = await launchChromium();
 const ui = await startUi([`-Dmapreduce.jobhistory.done-dir=${history}`]);
@@ -11,8 +14,7 @@ try {
   const page = await browser.newPage({ locale: "en" });
   const start = performance.now();
   await page.goto(ui.url + link);
-  await page.waitForFunction(`document.querySelector(${JSON.stringify(drawn)}) !== null`);
-  await page.evaluate(NEXT_PAINT);
+  await page.evaluate(PAINTED);
   writeFileSync("seconds", String((performance.now() - start) / 1000));
   writeFileSync(output!, `${await page.locator(checked!).first().innerText()}\n`);
 } finally {
