@@ -18,6 +18,12 @@ import type { Step } from "./settings.js";
 const SEND_BYTES = 256 * KB;
 /** A shell's statuses for a program that it could not start. */
 const NOT_STARTED = [126, 127];
+/** How long the streams may stay open and silent after a command has failed, and after it has succeeded. */
+const LAST_WORDS_MS = 1000;
+const STRAGGLER_MS = 10_000;
+
+const STOPPED_READING = "exited before it had read its input. Read to the end, as `sh -c 'head; cat >/dev/null'` does.";
+const LEFT_A_PROCESS = "left a process behind that holds its output open. Wait for it, or add >/dev/null 2>&1 to it.";
 
 export interface Output extends PairSink {
   /** Called after at most MAX_BURST pairs. No more come until it settles. */
@@ -30,7 +36,8 @@ export class Command {
   private readonly process: SupervisedProcess;
   private readonly cutter: LineCutter;
   private readonly splitter: PairSplitter;
-  private hasEnded = false;
+  private ending: Ending | undefined;
+  private isClosed = false;
   private wake = (): void => {};
 
   constructor(
@@ -43,7 +50,7 @@ export class Command {
     this.cutter = new LineCutter(maxLineBytes);
     this.splitter = new PairSplitter(step.format, output);
     this.process = new SupervisedProcess(prepareLaunch(step, context, split));
-    const { stdout, stderr, ended } = this.process;
+    const { stdout, stderr, exited, closed } = this.process;
     const errorLines = new LineCutter(maxLineBytes);
     const reporter = new Reporter(context);
     stderr.on("end", () => errorLines.end(reporter));
@@ -51,9 +58,13 @@ export class Command {
       context.progress();
       errorLines.add(chunk, reporter);
     });
-    stdout.on("readable", () => this.wake()).on("close", () => this.wake());
-    void ended.then(() => {
-      this.hasEnded = true;
+    stdout.on("readable", () => this.wake());
+    void exited.then((ending) => {
+      this.ending = ending;
+      this.wake();
+    });
+    void closed.then(() => {
+      this.isClosed = true;
       this.wake();
     });
   }
@@ -73,29 +84,26 @@ export class Command {
       sent = true;
       this.wake();
     });
-    await this.takeOutputUntil(() => sent || this.hasEnded);
+    await this.takeOutputUntil(() => sent || this.ending !== undefined);
     this.input.length = 0;
-    if (this.hasEnded) await this.conclude();
+    if (this.ending) await this.finish();
   }
 
   /** Sends the last input, and takes the last output. Throws if the command has failed. */
   async finish(): Promise<void> {
     this.process.stdin.end(this.input.written());
-    await this.conclude();
+    try {
+      await this.takeOutputUntil(() => this.isClosed);
+      this.cutter.end(this.splitter);
+      const problem = this.problemWith(await this.process.exited);
+      if (problem) throw this.failure(problem);
+    } finally {
+      this.kill();
+    }
   }
 
   kill(): void {
     this.process.kill();
-  }
-
-  private async conclude(): Promise<void> {
-    try {
-      await this.takeOutputUntil(() => this.hasEnded && this.process.stdout.closed);
-      this.cutter.end(this.splitter);
-      this.check(await this.process.ended);
-    } finally {
-      this.kill();
-    }
   }
 
   private async takeOutputUntil(isDone: () => boolean): Promise<void> {
@@ -103,8 +111,22 @@ export class Command {
       const chunk: Buffer | null = this.process.stdout.read();
       this.context.progress();
       if (chunk) await this.take(chunk);
-      else await new Promise<void>((resolve) => (this.wake = resolve));
+      else await this.nextEvent();
     }
+  }
+
+  /** Once the command has exited, only a process that it left behind can keep its streams open. */
+  private async nextEvent(): Promise<void> {
+    const { ending } = this;
+    let timer: NodeJS.Timeout | undefined;
+    const timedOut = await new Promise<boolean>((resolve) => {
+      this.wake = () => resolve(false);
+      if (ending) timer = setTimeout(resolve, this.problemWith(ending) ? LAST_WORDS_MS : STRAGGLER_MS, true);
+    });
+    clearTimeout(timer);
+    if (!timedOut) return;
+    this.kill();
+    throw this.failure(this.problemWith(ending!) ?? LEFT_A_PROCESS);
   }
 
   private async take(chunk: Buffer): Promise<void> {
@@ -114,21 +136,18 @@ export class Command {
     }
   }
 
-  private check({ status, stoppedReading }: Ending): void {
+  private problemWith({ status, stoppedReading }: Ending): string | undefined {
     const { conf } = this.context;
-    const { role, command } = this.step;
-    const failure = (problem: string): HowdahError =>
-      new HowdahError("COMMAND_FAILED", `The ${role} \`${command}\` ${problem}`);
     if (NOT_STARTED.includes(status)) {
-      throw failure(
-        `exited with status ${status}. Check that its #! line, and all that it calls, name programs that exist.`,
-      );
+      return `exited with status ${status}. Check that its #! line names a program that exists, and ends in LF, not CRLF.`;
     }
-    if (status !== 0 && conf.read(properties.exitIsFailure)) throw failure(describeStatus(status));
-    const mayStop = role === "mapper" && this.linesPrinted >= (conf.read(properties.linesBeforeStopping) ?? Infinity);
-    if (stoppedReading && !mayStop) {
-      throw failure("exited before it had read its input. Read to the end, as `sh -c 'head; cat >/dev/null'` does.");
-    }
+    if (status !== 0 && conf.read(properties.exitIsFailure)) return describeStatus(status);
+    const linesNeeded = this.step.role === "mapper" ? conf.read(properties.linesBeforeStopping) : undefined;
+    return stoppedReading && this.linesPrinted < (linesNeeded ?? Infinity) ? STOPPED_READING : undefined;
+  }
+
+  private failure(problem: string): HowdahError {
+    return new HowdahError("COMMAND_FAILED", `The ${this.step.role} \`${this.step.command}\` ${problem}`);
   }
 }
 

@@ -63,7 +63,9 @@ function encodeNumber({ memory, start, end }: Span, out: ByteWriter): void {
   out.copy(memory, whole, wholeEnd);
   out.copy(memory, fraction, fractionEnd);
   out.byte(0);
-  out.byte(numberEnd < end ? bytes[numberEnd]! : ZERO);
+  // Hadoop breaks ties by the next byte, which it takes as signed, and puts 007 before 7.
+  const isPadded = bytes[start] === ZERO && whole < wholeEnd && wholeEnd === end;
+  out.byte((numberEnd < end ? bytes[numberEnd]! : ZERO - Number(isPadded)) ^ 0x80);
   if (negative) flip(out, from);
 }
 

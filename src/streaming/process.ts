@@ -1,8 +1,8 @@
 // Starts a program under a small shell script that gives it real pipes, and ends it if this thread ends first.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import { constants } from "node:os";
 import type { Duplex, Readable, Writable } from "node:stream";
-import { text } from "node:stream/consumers";
 import { KB } from "../base/display.js";
 
 /** Hadoop's buffer hides this much unread input. Past it, the task fails with a broken pipe. */
@@ -37,8 +37,9 @@ export class SupervisedProcess {
   readonly stdin: Writable;
   readonly stdout: Readable;
   readonly stderr: Readable;
-  /** Settles once the program has exited and its three streams have closed. */
-  readonly ended: Promise<Ending>;
+  readonly exited: Promise<Ending>;
+  /** Settles once nothing can write to stdout or stderr, and all of both has been read. */
+  readonly closed: Promise<unknown>;
   private readonly lifeline: Duplex;
 
   constructor({ argv, cwd, env }: Launch) {
@@ -49,16 +50,21 @@ export class SupervisedProcess {
     this.stdout = child.stdout;
     this.stderr = child.stderr;
     this.lifeline = child.stdio[3] as Duplex;
-    const closed = [once(child, "exit"), once(child.stderr, "close")];
-    this.ended = Promise.all([text(child.stdio[4] as Readable), ...closed]).then(([report]) => {
-      // With no report, something killed the whole group.
-      const [status = 137, unread = 0] = report.match(/\d+/g)?.map(Number) ?? [];
-      return { status, stoppedReading: unread > UNREAD_BYTES_ALLOWED };
-    });
+    this.closed = Promise.all([once(child, "exit"), once(child.stdout, "close"), once(child.stderr, "close")]);
+    this.exited = readEnding(child.stdio[4] as Readable);
   }
 
   /** Ends the program and all that it has started. */
   kill(): void {
     for (const stream of [this.lifeline, this.stdin, this.stdout, this.stderr]) stream.destroy();
   }
+}
+
+async function readEnding(reports: Readable): Promise<Ending> {
+  for await (const report of reports) {
+    const [status, unread] = String(report).split(" ").map(Number);
+    return { status: status!, stoppedReading: unread! > UNREAD_BYTES_ALLOWED };
+  }
+  // Something killed the whole group.
+  return { status: 128 + constants.signals.SIGKILL, stoppedReading: false };
 }
