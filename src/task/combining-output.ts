@@ -9,6 +9,7 @@ import { type Accumulator, accumulatorFor, type KeyedSink } from "./accumulators
 import type { Attempt } from "./attempt.js";
 import type { Combiner } from "./combiner.js";
 import { RecordBuffer } from "./groups.js";
+import { keep, takeKept } from "./kept-memory.js";
 import type { Keys } from "./keys.js";
 import type { MapOutput, SortedOutput } from "./sorted-output.js";
 
@@ -17,9 +18,6 @@ const BATCH_BYTES = 64 * KB;
 const WORTHWHILE_REPEATS = 2;
 /** After stepping aside, the table is tried again once this many times its records have passed. */
 const REST_FACTOR = 16;
-
-/** Passed from one attempt on this thread to the next, like the sort buffer, with what was learnt of the keys. */
-let idle: { table: KeyTable; budget: number; recordsToBypass: number } | undefined;
 
 export class CombiningOutput implements MapOutput, KeyedSink {
   private readonly table: KeyTable;
@@ -41,9 +39,9 @@ export class CombiningOutput implements MapOutput, KeyedSink {
     private readonly sorted: SortedOutput,
     private readonly budget: number,
   ) {
-    this.table = idle?.budget === budget ? idle.table : new KeyTable(budget);
-    this.recordsToBypass = idle?.recordsToBypass ?? 0;
-    idle = undefined;
+    const kept = takeKept("combining");
+    this.table = kept?.budget === budget ? kept.table : new KeyTable(budget);
+    this.recordsToBypass = kept?.recordsToBypass ?? 0;
     this.accumulator = accumulatorFor(attempt.job.definition.value, this.table, combiner, this);
   }
 
@@ -64,7 +62,7 @@ export class CombiningOutput implements MapOutput, KeyedSink {
   finish(): Run[] {
     this.flush(false);
     this.drain();
-    idle = { table: this.table, budget: this.budget, recordsToBypass: this.recordsToBypass };
+    keep("combining", { table: this.table, budget: this.budget, recordsToBypass: this.recordsToBypass });
     return this.sorted.finish();
   }
 

@@ -13,6 +13,7 @@ import { builtInReducer, identityReducer } from "./built-in-reducers.js";
 import { TaskContext } from "./context.js";
 import { Groups } from "./groups.js";
 import { HotKeys } from "./hot-keys.js";
+import { dropKept } from "./kept-memory.js";
 import { Keys } from "./keys.js";
 import type { OutputFile, OutputFiles } from "./output-files.js";
 import { startReducer, withLifecycle } from "./user-code.js";
@@ -21,6 +22,7 @@ import type { HotKey, ReduceWork } from "./work.js";
 
 export async function runReduce(attempt: Attempt, work: ReduceWork, files: OutputFiles): Promise<HotKey[]> {
   const { definition, conf } = attempt.job;
+  dropKept();
   const keys = new Keys(definition, conf.read(jobProperties.reduces));
   const records = await openMerged(attempt, work, keys);
   try {

@@ -11,6 +11,7 @@ import type { Attempt } from "./attempt.js";
 import type { Combiner } from "./combiner.js";
 import type { Collector } from "./context.js";
 import { Groups } from "./groups.js";
+import { keep, takeKept } from "./kept-memory.js";
 import type { Keys } from "./keys.js";
 import { recordTooLarge } from "./record-limit.js";
 
@@ -21,9 +22,6 @@ export interface MapOutput extends Collector {
 
 /** Room past the buffer's limit for what arrives before the next spill. Anything larger makes the buffer grow. */
 const HEADROOM = 64 * MB;
-
-/** Passed from one attempt on this thread to the next, because fresh pages are slow to touch. */
-let idleBuffer: SortBuffer | undefined;
 
 export class SortedOutput implements MapOutput {
   private readonly buffer: SortBuffer;
@@ -42,8 +40,8 @@ export class SortedOutput implements MapOutput {
   ) {
     this.valueType = attempt.job.definition.value;
     this.maxRecordBytes = attempt.job.conf.read(inputProperties.maxRecordBytes);
-    this.buffer = idleBuffer?.capacity === budget + HEADROOM ? idleBuffer : new SortBuffer(budget + HEADROOM);
-    idleBuffer = undefined;
+    const kept = takeKept("sortBuffer");
+    this.buffer = kept?.capacity === budget + HEADROOM ? kept : new SortBuffer(budget + HEADROOM);
     this.buffer.reset(budget, keys.partitions, keys.order);
   }
 
@@ -73,7 +71,7 @@ export class SortedOutput implements MapOutput {
 
   finish(): Run[] {
     if (!this.buffer.isEmpty) this.spill();
-    idleBuffer = this.buffer;
+    keep("sortBuffer", this.buffer);
     this.attempt.counters.task("MAP_OUTPUT_RECORDS").increment(this.records);
     this.attempt.counters.task("MAP_OUTPUT_BYTES").increment(this.bytes);
     return this.runs;
