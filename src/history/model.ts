@@ -73,7 +73,7 @@ export interface JobDetails {
   failure?: Failure;
   /** How many tasks could run at once, for a local job. */
   workers?: number;
-  /** Of all threads, in milliseconds, for a local job. A cluster counts CPU_MILLISECONDS instead. */
+  /** Of all threads, in milliseconds, for a local job. A cluster's tasks count NODE_CPU_MILLIS instead. */
   cpuTime?: number;
   /** "unfit": it has none, and its reducer takes groups of several keys, which a combiner cannot. */
   combiner?: "present" | "none" | "unfit";
@@ -122,6 +122,10 @@ export interface StoredJob extends JobHistory {
   profiles: string[];
   advice: Advice[];
 }
+
+/** In howdah's group: how long a container's Node ran, and computed. Hadoop's CPU_MILLISECONDS misses most of that. */
+export const NODE_MILLIS = "NODE_MILLIS";
+export const NODE_CPU_MILLIS = "NODE_CPU_MILLIS";
 
 export function isOver(state: HistoryState): boolean {
   return state !== "PREP" && state !== "RUNNING";

@@ -32,4 +32,8 @@ test("a cluster's job is recorded and profiled like a local one", async () => {
   expect(job.configuration).toContainEqual(expect.objectContaining({ name: "my.password", value: "<redacted>" }));
   const counters = JSON.parse((await howdah(here, ["job", "counters", jobId, "--json"])).stdout);
   expect(counters["org.apache.hadoop.mapreduce.TaskCounter"].MAP_INPUT_RECORDS).toBe(100);
+  // Advice rests on these two.
+  const { NODE_MILLIS, NODE_CPU_MILLIS } = job.tasks[0]!.attempts[0]!.counters.howdah!;
+  expect(NODE_CPU_MILLIS).toBeGreaterThan(0);
+  expect(NODE_MILLIS).toBeGreaterThan(0);
 });

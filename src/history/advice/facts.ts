@@ -6,47 +6,45 @@ import {
   type AttemptHistory,
   counterValue,
   type JobHistory,
+  NODE_CPU_MILLIS,
+  NODE_MILLIS,
   type Span,
   successfulAttempt,
   type TaskHistory,
 } from "../model.js";
 
-/** What a task costs before it does any work. On a cluster that is a container, a JVM and Node. */
-const START_MS = { local: 0, yarn: 5000 };
-
 /** A task, by the attempt that counted. */
 export interface DoneTask extends Pick<TaskHistory, "taskId" | "input"> {
   readonly attempt: AttemptHistory;
+  /** On a cluster, without the wait for a JVM to start and for the maps' output. */
   readonly time: number;
   count(name: TaskCounter): number;
 }
 
 export class PhaseFacts {
   readonly tasks: DoneTask[];
-  readonly finishTime: number;
-  /** From the first start to the last end. */
+  /** From the first start to the last end, less the share that the tasks' `time` leaves out. */
   readonly time: number;
   /** Nobody wants to tune what is quick already. */
-  readonly isSlow: boolean;
-  /** Whether it would be slow even if its tasks started at no cost. */
   readonly matters: boolean;
+  /** Like `matters`, but counting the time that tasks take to start. */
+  readonly isSlow: boolean;
 
-  /** A cluster starts reducers early. Their time before `notBefore` is the maps', and is not counted. */
-  constructor(job: JobHistory, kind: TaskHistory["kind"], minTime: number, notBefore = 0) {
-    const startOf = (attempt: AttemptHistory): number => Math.max(attempt.startTime, notBefore);
+  constructor(job: JobHistory, kind: TaskHistory["kind"], minTime: number) {
     this.tasks = job.tasks.flatMap((task) => {
       const attempt = task.kind === kind && successfulAttempt(task);
       if (!attempt) return [];
       const count = (name: TaskCounter): number => counterValue(attempt.counters, CounterGroup.task, name);
-      const time = lengthOf({ ...attempt, startTime: startOf(attempt) });
+      const time = counterValue(attempt.counters, CounterGroup.howdah, NODE_MILLIS) || lengthOf(attempt);
       return { taskId: task.taskId, input: task.input, attempt, time, count };
     });
-    const first = this.largest(({ attempt }) => -attempt.startTime);
-    this.finishTime = this.largest(({ attempt }) => attempt.finishTime!)?.attempt.finishTime ?? 0;
-    this.time = first ? this.finishTime - startOf(first.attempt) : 0;
-    const working = this.total(({ time }) => Math.max(0, time - START_MS[job.runner]));
-    this.isSlow = first !== undefined && this.time >= minTime;
-    this.matters = this.isSlow && this.time * working >= minTime * this.total(({ time }) => time);
+    const first = this.largest(({ attempt }) => -attempt.startTime)?.attempt;
+    const last = this.largest(({ attempt }) => attempt.finishTime!)?.attempt;
+    const elapsed = first ? lengthOf({ ...first, finishTime: last?.finishTime }) : 0;
+    const working = this.total(({ time }) => time) / (this.total(({ attempt }) => lengthOf(attempt)) || 1);
+    this.time = elapsed * working;
+    this.isSlow = first !== undefined && elapsed >= minTime;
+    this.matters = this.isSlow && this.time >= minTime;
   }
 
   total(measure: (task: DoneTask) => number): number {
@@ -81,10 +79,10 @@ export class Facts {
   ) {
     const minTime = conf.read(historyProperties.adviceAfter);
     this.maps = new PhaseFacts(job, "map", minTime);
-    this.reduces = new PhaseFacts(job, "reduce", minTime, this.maps.finishTime);
+    this.reduces = new PhaseFacts(job, "reduce", minTime);
     const tasks = [...this.maps.tasks, ...this.reduces.tasks];
     this.slots = job.workers ?? 2 * new Set(tasks.map(({ attempt }) => attempt.worker)).size;
-    this.cpuTime = job.cpuTime ?? counterValue(job.counters, CounterGroup.task, "CPU_MILLISECONDS");
+    this.cpuTime = job.cpuTime ?? counterValue(job.counters, CounterGroup.howdah, NODE_CPU_MILLIS);
     this.busyTime = tasks
       .flatMap(({ attempt, time }) => attempt.pieces?.map(lengthOf) ?? time)
       .reduce((sum, time) => sum + time, 0);
@@ -101,5 +99,5 @@ export class Facts {
 }
 
 function lengthOf({ startTime, finishTime = startTime }: Span): number {
-  return Math.max(0, finishTime - startTime);
+  return finishTime - startTime;
 }

@@ -7,7 +7,7 @@ import type { Advice } from "../model.js";
 import type { DoneTask, Facts, PhaseFacts } from "./facts.js";
 
 /** A task below both figures spends much of its time on starting and ending, which on a cluster takes a JVM. */
-const TINY = { local: { bytes: MB, time: 100 }, yarn: { bytes: 16 * MB, time: 20_000 } };
+const TINY = { local: { bytes: MB, time: 100 }, yarn: { bytes: 16 * MB, time: 10_000 } };
 /** A task with this much more than an even share for each worker ends long after the others. */
 const UNEVEN = 1.5;
 
