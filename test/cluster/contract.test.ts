@@ -18,7 +18,7 @@ function comparable(counters: ContractRun["counters"]) {
   const isKept = ({ group, name, value }) =>
     group === TASK
       ? RECORD_COUNTERS.test(name) && value !== 0
-      : !/JobCounter|FileSystemCounter|Shuffle Errors/.test(group) && value !== 0;
+      : !/JobCounter|FileSystemCounter|Shuffle Errors/.test(group) && !/^NODE_(CPU_)?MILLIS$/.test(name) && value !== 0;
   return Object.fromEntries(values.filter(isKept).map(({ group, name, value }) => [`${group} / ${name}`, value]));
 }
 

@@ -1,6 +1,7 @@
 // Gives an attempt's counters to the JVM, less what the JVM has counted by itself, so that they count records.
 import { preview } from "../../../base/display.js";
 import { HowdahError } from "../../../base/errors.js";
+import { NODE_CPU_MILLIS, NODE_MILLIS } from "../../../history/model.js";
 import { CounterGroup, type Counters } from "../../../model/counters.js";
 import type { TaskKind } from "../containers.js";
 import type { Traffic } from "./pieces.js";
@@ -41,6 +42,9 @@ export async function reportCounters(
     counters.task("REDUCE_INPUT_GROUPS").increment(-pieces);
     counters.task("REDUCE_INPUT_RECORDS").increment(-pieces);
   }
+  const { user, system } = process.cpuUsage();
+  counters.counter(CounterGroup.howdah, NODE_CPU_MILLIS).increment(Math.round((user + system) / 1000));
+  counters.counter(CounterGroup.howdah, NODE_MILLIS).increment(Math.round(performance.now()));
   for (const [id, { group, name, value }] of [...counters].entries()) {
     await pipes.send(TO_JVM.counter, id, group, name);
     await pipes.send(TO_JVM.increment, id, value);
