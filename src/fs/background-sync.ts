@@ -1,7 +1,8 @@
 // Gets files onto the disk while other work goes on, so that little is left to wait for at the end.
 import { open } from "node:fs/promises";
 import { mapInParallel } from "../base/concurrency.js";
-import { explainFullDisk } from "./disk.js";
+import { errorCode } from "../base/errors.js";
+import { explainDiskError } from "./disk.js";
 
 const SYNCS_AT_ONCE = 8;
 
@@ -11,7 +12,8 @@ export async function syncToDisk(path: string): Promise<void> {
   try {
     await file.sync();
   } catch (error) {
-    throw explainFullDisk(error, path);
+    // Some network and shared file systems have no way to sync a folder.
+    if (errorCode(error) !== "EINVAL") throw explainDiskError(error, path);
   } finally {
     await file.close();
   }

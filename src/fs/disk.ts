@@ -1,26 +1,36 @@
-// Blocking access to local files, for a task's runs and output. Tests replace `disk`'s methods to inject faults.
-import { closeSync, fsyncSync, openSync, readSync, writeSync } from "node:fs";
+// Blocking writes to local files, for a task's runs and output, and what to say when a disk lets a job down.
+import { closeSync, openSync, writeSync } from "node:fs";
 import type { ByteSink } from "../base/bytes.js";
 import { errorCode, HowdahError } from "../base/errors.js";
 
-export const disk = {
-  open: (path: string, flags: "r" | "wx" | "a"): number => openSync(path, flags),
-  read: (file: number, into: Uint8Array, at: number, length: number, position: number): number =>
-    readSync(file, into, at, length, position),
-  write: (file: number, bytes: Uint8Array, from: number): number => writeSync(file, bytes, from),
-  sync: (file: number): void => fsyncSync(file),
-  close: (file: number): void => closeSync(file),
+const FULL = {
+  code: "DISK_FULL",
+  problem: "The disk is full",
+  cure:
+    "Free some space. For scratch files, you can also point mapreduce.cluster.local.dir at a larger disk, " +
+    "or set mapreduce.map.output.compress=true.",
 };
 
-/** Says what to do if `error` means that the disk under `path` is full. */
-export function explainFullDisk(error: unknown, path: string): unknown {
-  if (errorCode(error) !== "ENOSPC" && errorCode(error) !== "EDQUOT") return error;
-  return new HowdahError(
-    "DISK_FULL",
-    `The disk is full at ${path}. Free some space. For scratch files, you can also point ` +
-      "mapreduce.cluster.local.dir at a larger disk, or set mapreduce.map.output.compress=true.",
-    { cause: error },
-  );
+const DISK_ERRORS = new Map([
+  ["ENOSPC", FULL],
+  ["EDQUOT", FULL],
+  ["EIO", { code: "DISK_FAILED", problem: "The disk reported an I/O error", cure: "Check it, and run the job again." }],
+  [
+    "EMFILE",
+    {
+      code: "TOO_MANY_OPEN_FILES",
+      problem: "The process ran out of open files",
+      cure: "Raise `ulimit -n`, or lower mapreduce.task.io.sort.factor, howdah.output.open-files.max or howdah.local.workers.",
+    },
+  ],
+]);
+
+/** Says what to do if `error` is the machine's fault and not the job's. Errors of open files lack their `path`. */
+export function explainDiskError(error: unknown, path?: string): unknown {
+  const known = DISK_ERRORS.get(errorCode(error) ?? "");
+  if (!known) return error;
+  const place = path ?? (error as NodeJS.ErrnoException).path;
+  return new HowdahError(known.code, `${known.problem}${place ? ` at ${place}` : ""}. ${known.cure}`, { cause: error });
 }
 
 /** Each `write` goes straight to the file, so callers pass large blocks. Closing twice is harmless. */
@@ -32,14 +42,14 @@ export class FileSink implements ByteSink {
     readonly path: string,
     flags: "wx" | "a" = "wx",
   ) {
-    this.file = disk.open(path, flags);
+    this.file = openSync(path, flags);
   }
 
   write(bytes: Uint8Array): void {
     try {
-      for (let done = 0; done < bytes.length; ) done += disk.write(this.file!, bytes, done);
+      for (let done = 0; done < bytes.length; ) done += writeSync(this.file!, bytes, done);
     } catch (error) {
-      throw explainFullDisk(error, this.path);
+      throw explainDiskError(error, this.path);
     }
     this.length += bytes.length;
   }
@@ -47,6 +57,6 @@ export class FileSink implements ByteSink {
   close(): void {
     const { file } = this;
     this.file = undefined;
-    if (file !== undefined) disk.close(file);
+    if (file !== undefined) closeSync(file);
   }
 }

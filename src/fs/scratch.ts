@@ -1,12 +1,14 @@
 // Private temporary folders on this machine. Each names the process that owns it, so that what a crash
 // leaves behind is removed by the next run, and what a running job needs is not.
-import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { HowdahError } from "../base/errors.js";
-import { hasEnded, thisProcess } from "../base/process-identity.js";
+import { basename, join } from "node:path";
+import { crc32 } from "node:zlib";
+import { errorMessage, HowdahError } from "../base/errors.js";
+import { warn } from "../base/log.js";
+import { hasEnded, thisHost, thisProcess } from "../base/process-identity.js";
 
-const OWNER_FILE = ".howdah-owner";
+const OWNER = /\.howdah-(\d+)-(\d+)-(\d*)$/;
 const TMPFS_MAGIC = 0x01021994;
 
 /** Creates `folder` if need be, and makes sure that nobody else can have planted or read it. */
@@ -26,37 +28,41 @@ export function temporaryRoot(name: string): string {
   return join(privateFolder(join(inRam ? "/var/tmp" : tmpdir(), `howdah-${process.getuid?.()}`)), name);
 }
 
-export function markOwned(folder: string): void {
-  writeFileSync(join(folder, OWNER_FILE), JSON.stringify(thisProcess()));
+/** A name, unlike a file in the folder, is there from the folder's first moment to its last. */
+export function withOwner(name: string): string {
+  const { host, pid, started = "" } = thisProcess();
+  return `${name}.howdah-${crc32(host)}-${pid}-${started}`;
 }
 
 /** The folders in `parent` whose names start with `prefix` and whose owners have ended. */
 export function abandonedFolders(parent: string, prefix = ""): string[] {
-  function isAbandoned(folder: string): boolean {
-    try {
-      if (lstatSync(folder).uid !== process.getuid?.()) return false;
-      return hasEnded(JSON.parse(readFileSync(join(folder, OWNER_FILE), "utf8")));
-    } catch {
-      // It is not ours, or its owner is making or removing it just now.
-      return false;
-    }
+  const host = thisHost();
+  function isAbandoned(name: string): boolean {
+    const [, hostSum, pid, started] = OWNER.exec(name) ?? [];
+    if (!name.startsWith(prefix) || Number(hostSum) !== crc32(host)) return false;
+    const isOurs = lstatSync(join(parent, name), { throwIfNoEntry: false })?.uid === process.getuid?.();
+    return isOurs && hasEnded({ host, pid: Number(pid), started: started || undefined });
   }
   return readdirSync(parent)
-    .filter((name) => name.startsWith(prefix))
-    .map((name) => join(parent, name))
-    .filter(isAbandoned);
+    .filter(isAbandoned)
+    .map((name) => join(parent, name));
 }
 
+/** What stays behind is never worth a job, and a later run tries again. */
 export function removeFolder(folder: string): void {
-  rmSync(folder, { recursive: true, force: true });
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    warn(`Could not remove ${folder}: ${errorMessage(error)}`);
+  }
 }
 
-/** Makes the new folder `parent/name` for this process alone, and removes those that dead processes left beside it. */
+/** Makes a new folder in `parent` for this process alone, and removes those that dead processes left beside it. */
 export function ownedFolder(parent: string, name: string): string {
   mkdirSync(parent, { recursive: true });
-  for (const folder of abandonedFolders(parent)) removeFolder(folder);
-  const folder = join(parent, name);
+  // A hidden one is a pending output, which may hold the only copy of an earlier output.
+  for (const folder of abandonedFolders(parent)) if (!basename(folder).startsWith(".")) removeFolder(folder);
+  const folder = join(parent, withOwner(name));
   mkdirSync(folder, { mode: 0o700 });
-  markOwned(folder);
   return folder;
 }

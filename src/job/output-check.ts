@@ -3,10 +3,9 @@ import { existsSync, realpathSync } from "node:fs";
 import { HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
 import { outputProperties } from "../conf/properties/output.js";
-import type { FileStatus, FileSystem } from "../fs/file-system.js";
 import { fileSystemFor } from "../fs/index.js";
-import { baseName, contains, isLocal, qualify } from "../fs/path.js";
-import { recoverOutput } from "../runners/pending-output.js";
+import { contains, isLocal, qualify } from "../fs/path.js";
+import { checkReplaceable, recoverOutput } from "../runners/pending-output.js";
 
 /** Links are followed, so that two spellings of one folder are seen to be the same. */
 function resolved(path: string): string {
@@ -18,8 +17,8 @@ export async function checkOutput(conf: Configuration, listInputs: () => Promise
   const given = conf.read(outputProperties.folder);
   if (given === undefined) throw new HowdahError("NO_OUTPUT", "The job has no output folder. Call job.setOutputPath.");
   const path = resolved(qualify(given, conf));
-  recoverOutput(path);
   const fs = await fileSystemFor(path, conf);
+  await recoverOutput(fs, path);
   const existing = await fs.stat(path);
   if (!existing) return path;
 
@@ -36,21 +35,6 @@ export async function checkOutput(conf: Configuration, listInputs: () => Promise
       `The output ${path} already exists. Choose another folder, or replace it with --overwrite.`,
     );
   }
-  if (await isJobOutput(fs, existing)) return path;
-  throw new HowdahError(
-    "OUTPUT_EXISTS",
-    `${path} is not the output of a job, so --overwrite will not replace it. Choose another folder, or remove it yourself.`,
-  );
-}
-
-/** It has the success marker, or nothing but what tasks write. */
-async function isJobOutput(fs: FileSystem, folder: FileStatus): Promise<boolean> {
-  if (!folder.isDirectory) return false;
-  const entries = await fs.list(folder.path);
-  if (entries.some(({ path }) => baseName(path) === "_SUCCESS")) return true;
-  for (const entry of entries) {
-    const isPart = /-[mr]-\d{5,}(\.|$)|^\.?part-\d{5,}(\.|$)|^_temporary$/.test(baseName(entry.path));
-    if (!isPart && !(await isJobOutput(fs, entry))) return false;
-  }
-  return true;
+  await checkReplaceable(fs, existing);
+  return path;
 }

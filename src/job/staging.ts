@@ -44,10 +44,10 @@ export class Staging {
 
   /** Once `signal` aborts, uploads throw its reason. */
   static async create(area: string, jobId: string, conf: Configuration, signal: AbortSignal): Promise<Staging> {
-    const staging = new Staging(await fileSystemFor(area, conf), conf, signal, joinPath(area, jobId));
-    if (isLocal(area)) ownedFolder(area, jobId);
-    else await staging.fs.mkdirs(staging.folder, 0o700);
-    return staging;
+    const fs = await fileSystemFor(area, conf);
+    if (isLocal(area)) return new Staging(fs, conf, signal, ownedFolder(area, jobId));
+    await fs.mkdirs(joinPath(area, jobId), 0o700);
+    return new Staging(fs, conf, signal, joinPath(area, jobId));
   }
 
   /** Copies a qualified file or folder to `name` in the staging folder, and returns the copy's path. */

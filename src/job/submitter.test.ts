@@ -7,6 +7,7 @@ import { first } from "../../test/jobs/drivers/several.js";
 import { folderWith, readFolder } from "../../test/support/files.js";
 import { unpackArchive } from "../fs/archives.js";
 import { userName } from "../fs/path.js";
+import { withOwner } from "../fs/scratch.js";
 import { Job } from "../index.js";
 import { JobInputs } from "./job-inputs.js";
 import { JobSubmitter } from "./submitter.js";
@@ -64,7 +65,7 @@ test("submits in Hadoop's order", async () => {
     ["jobProperties", uploaded],
     ["submit", [...uploaded, "job.xml"]],
   ]);
-  expect(plan.stagingFolder).toBe(join(area, "job_1_0001"));
+  expect(plan.stagingFolder).toBe(join(area, withOwner("job_1_0001")));
   expect([area, plan.stagingFolder].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o700]);
   expect(plan.maps.map(({ inputOrder }) => inputOrder)).toEqual([1, 0]);
   const xml = readFileSync(join(plan.stagingFolder, "job.xml"), "utf8").replace(/>\s+</g, "><");

@@ -1,6 +1,6 @@
 // The client's path from a defined job to a running one, in the order of Hadoop's JobSubmitter, for any runner.
 import { hostname } from "node:os";
-import { HowdahError } from "../base/errors.js";
+import { errorMessage, HowdahError } from "../base/errors.js";
 import { warn } from "../base/log.js";
 import { checkProperties } from "../conf/check.js";
 import type { Configuration } from "../conf/configuration.js";
@@ -88,7 +88,7 @@ export class JobSubmitter {
       return await runner.submit(plan);
     } catch (error) {
       // If the file system is what failed, that first error is the one to report.
-      await staging.remove().catch(() => {});
+      await staging.remove().catch((cause) => warn(`Could not remove ${staging.folder}: ${errorMessage(cause)}`));
       if (killed.aborted) return neverStarted(jobId, name);
       throw error;
     }

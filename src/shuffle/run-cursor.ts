@@ -1,9 +1,9 @@
 // Reads one segment of a run, a block at a time, and checks each block's checksum.
+import { closeSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { ByteReader } from "../base/byte-reader.js";
 import { Memory } from "../base/bytes.js";
 import { HowdahError } from "../base/errors.js";
-import { disk } from "../fs/disk.js";
 import type { RecordCursor } from "./cursor.js";
 import { BLOCK_HEADER_BYTES, RAW_LENGTH, type RunSource, type Segment, STORED_LENGTH } from "./run.js";
 
@@ -94,9 +94,9 @@ export class RunCursor implements RecordCursor {
   }
 
   private read(into: Buffer, at: number, length: number, position: number): void {
-    this.file ??= disk.open(this.segment.path, "r");
+    this.file ??= openSync(this.segment.path, "r");
     for (let done = 0; done < length; ) {
-      const count = disk.read(this.file, into, at + done, length - done, position + done);
+      const count = readSync(this.file, into, at + done, length - done, position + done);
       if (count === 0) throw this.damaged();
       done += count;
     }
@@ -111,7 +111,7 @@ export class RunCursor implements RecordCursor {
   }
 
   close(): void {
-    if (this.file !== undefined) disk.close(this.file);
+    if (this.file !== undefined) closeSync(this.file);
     this.file = undefined;
   }
 }

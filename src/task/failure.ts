@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { preview } from "../base/display.js";
 import { errorCode, HowdahError } from "../base/errors.js";
+import { explainDiskError } from "../fs/disk.js";
 
 export interface FailurePlace {
   readonly file?: string;
@@ -73,9 +74,10 @@ function headline(error: unknown, depth = 0): string {
 }
 
 export function describeFailure(error: unknown, { record, key, ...place }: FailurePlace = {}): Failure {
+  const explained = explainDiskError(error);
   return {
-    code: error instanceof HowdahError ? errorCode(error)! : "USER_ERROR",
-    message: headline(error),
+    code: explained instanceof HowdahError ? errorCode(explained)! : "USER_ERROR",
+    message: headline(explained),
     frames: error instanceof Error ? userFrames(error) : [],
     ...place,
     record: record === undefined ? undefined : preview(record),

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { MB } from "../../base/display.js";
 import { spillCompressor } from "../../compression/index.js";
 import { BackgroundSync } from "../../fs/background-sync.js";
-import { explainFullDisk } from "../../fs/disk.js";
+import { explainDiskError } from "../../fs/disk.js";
 import { removeFolder } from "../../fs/scratch.js";
 import { Counters } from "../../model/counters.js";
 import { cutIntoRanges, type KeyRange } from "../../shuffle/key-range.js";
@@ -86,7 +86,7 @@ class Joiner {
       }
       this.unsynced.add(whole);
     } catch (error) {
-      throw explainFullDisk(error, whole);
+      throw explainDiskError(error, whole);
     } finally {
       await from.close();
     }
