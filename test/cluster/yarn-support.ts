@@ -93,7 +93,8 @@ export function startGated({ input, output }: Site, properties = {}, ...options:
     /** The next attempt to arrive at the gate. */
     async waiting(gate: "m" | "r"): Promise<Waiting> {
       const isNew = (name: string) => name.includes(`_${gate}_`) && !seen.has(name);
-      const attemptId = await eventually(() => readdirSync(gates).find(isNew));
+      const attemptId = await eventually(() => readdirSync(gates).find(isNew) ?? (child.exitCode !== null && "none"));
+      if (attemptId === "none") throw new Error(`The job ended too soon:\n${(await ended).stderr}`);
       seen.add(attemptId);
       return { attemptId, ...(await eventually(() => JSON.parse(readFileSync(`${gates}/${attemptId}`, "utf8")))) };
     },

@@ -49,7 +49,7 @@ const CAUSES: readonly (readonly [string, RegExp, (said: string, jobId: string, 
   [
     "TASK_LOST",
     /pipe child exception.*(?:EOFException|Connection reset)|Broken pipe/s,
-    (_said, jobId) => `The task's Node process ended without a word. \`howdah job logs ${jobId}\` may say why.`,
+    (_said, jobId) => `The task's Node process ended, and left no report. \`howdah job logs ${jobId}\` may say why.`,
   ],
 ];
 

@@ -1,4 +1,5 @@
 // The script through which Hadoop's JVM starts Node.
+import { existsSync, readFileSync } from "node:fs";
 import type { Configuration } from "../../conf/configuration.js";
 import { yarnProperties } from "../../conf/properties/yarn.js";
 import { containerShares } from "./containers.js";
@@ -14,6 +15,15 @@ function wasmOptions(conf: Configuration): string {
   return ` --disable-wasm-trap-handler --wasm-max-mem-pages=${pages}`;
 }
 
+/** Tasks must trust the authorities that the client needs for HDFS. Any key in the same file stays here. */
+export function extraCertificates(): string | undefined {
+  const path = process.env.NODE_EXTRA_CA_CERTS;
+  if (!path || !existsSync(path)) return undefined;
+  return readFileSync(path, "utf8")
+    .match(/-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g)
+    ?.join("\n");
+}
+
 /** What `launch.sh check` prints first if Node cannot run tasks on a machine. */
 export const NODE_DOES_NOT_START = "howdah: Node does not start:";
 
@@ -22,6 +32,7 @@ export function launcherScript(conf: Configuration): string {
   const node = conf.read(yarnProperties.installedNode) ?? `./${CONTAINER.node}`;
   return `node=('${node.replaceAll("'", `'\\''`)}'${wasmOptions(conf)})
 export MALLOC_ARENA_MAX=2
+[ -f ${CONTAINER.certificates} ] && export NODE_EXTRA_CA_CERTS=$PWD/${CONTAINER.certificates}
 # Up to Hadoop 3.4, these names have dots.
 for name in mapreduce_pipes_command_port hadoop_pipes_shared_secret_location; do
   export "$name=$(printenv "$name" "\${name//_/.}")"

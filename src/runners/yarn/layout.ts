@@ -8,6 +8,7 @@ export const CONTAINER = {
   runtime: "howdah/runtime",
   bundle: "howdah/job",
   manifest: "howdah/task.json",
+  certificates: "howdah/certificates.pem",
   work: "howdah/work",
   /** The job's side files, under their own names. */
   cache: "howdah/cache",

@@ -3,6 +3,7 @@ import type { Configuration } from "../../conf/configuration.js";
 import { yarnProperties } from "../../conf/properties/yarn.js";
 import { HadoopService } from "../../fs/http/service.js";
 import type { PhaseSummary, RecordedCounters } from "../../history/model.js";
+import { compareIds, parseAttemptId } from "../../model/ids.js";
 import { historyOrigin, proxyOrigins } from "./addresses.js";
 import { applicationIdOf, standby } from "./resource-manager.js";
 import { answerOf, listOf } from "./rest.js";
@@ -92,7 +93,9 @@ export class MapReduceApi {
 
   async attempts(taskId: string): Promise<AttemptInfo[]> {
     const answer = await this.get<{ taskAttempts?: { taskAttempt: Many<AttemptInfo> } }>(`/tasks/${taskId}/attempts`);
-    return listOf(answer?.taskAttempts?.taskAttempt);
+    return listOf(answer?.taskAttempts?.taskAttempt).sort((a, b) =>
+      compareIds(parseAttemptId(a.id), parseAttemptId(b.id)),
+    );
   }
 
   private async get<T>(path: string): Promise<T | undefined> {

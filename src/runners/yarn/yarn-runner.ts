@@ -17,7 +17,7 @@ import { applicationRequest } from "./application.js";
 import { ClusterOutput } from "./cluster-output.js";
 import { containerShares } from "./containers.js";
 import { jobXmlProperties } from "./job-xml.js";
-import { launcherScript } from "./launcher.js";
+import { extraCertificates, launcherScript } from "./launcher.js";
 import { CONTAINER, manifestOf } from "./layout.js";
 import { jobIdOf, ResourceManager } from "./resource-manager.js";
 import { type Resource, resourceOf, type Wanted } from "./resources.js";
@@ -115,19 +115,19 @@ export class YarnRunner implements Runner {
   /** Pipes runs the first of these. */
   private async stageForTasks(plan: JobPlan, { ownFolder }: ClusterOutput): Promise<Wanted[]> {
     const { conf, stagingFolder, bundle, cache } = plan;
-    const manifest = manifestOf(plan, ownFolder);
+    const texts = [
+      [CONTAINER.launcher, launcherScript(conf)],
+      [CONTAINER.manifest, JSON.stringify(manifestOf(plan, ownFolder))],
+      [CONTAINER.certificates, extraCertificates()],
+    ].filter((pair): pair is [string, string] => Boolean(pair[1]));
+    const staged = await mapInParallel(texts, CALLS_AT_ONCE, async ([link, text]): Promise<Wanted> => {
+      return { link, path: await this.stage(stagingFolder, baseName(link), Buffer.from(text)), kind: "file" };
+    });
     const shared = new SharedFiles(await fileSystemFor(stagingFolder, conf), plan);
-    const steps: (() => Promise<string | undefined>)[] = [
-      () => this.stage(stagingFolder, baseName(CONTAINER.launcher), Buffer.from(launcherScript(conf))),
-      () => this.stage(stagingFolder, baseName(CONTAINER.manifest), Buffer.from(JSON.stringify(manifest))),
-      () => shared.runtime(),
-      () => shared.node(),
-    ];
-    const [launcher, manifestPath, runtime, node] = await mapInParallel(steps, CALLS_AT_ONCE, (step) => step());
+    const [runtime, node] = await Promise.all([shared.runtime(), shared.node()]);
     return [
-      { link: CONTAINER.launcher, path: launcher!, kind: "file" },
-      { link: CONTAINER.manifest, path: manifestPath!, kind: "file" },
-      { link: CONTAINER.runtime, path: runtime!, kind: "archive" },
+      ...staged,
+      { link: CONTAINER.runtime, path: runtime, kind: "archive" },
       { link: CONTAINER.bundle, path: bundle.path, kind: "archive" },
       ...(node ? [{ link: CONTAINER.node, path: node, kind: "file" } as const] : []),
       ...cache.map(({ name, path, kind }) => ({ link: `${CONTAINER.cache}/${name}`, path, kind })),
