@@ -31,16 +31,11 @@ export class Combining implements Output {
   }
 
   async combine(): Promise<void> {
-    const { buffer, settings } = this;
-    const pairs = buffer.count;
+    const pairs = this.buffer.count;
     if (pairs === 0) return;
     const command = new Command(this.step, this.context, this.output);
-    const lines = unshuffling(settings.order, {
-      write: (key, value) => writeLine(command.input, key, settings.reduceInputSeparator, value),
-    });
     try {
-      for (const _pause of buffer.drain(lines)) if (command.isFull) await command.send();
-      await command.finish();
+      await this.feed(command);
     } finally {
       command.kill();
     }
@@ -48,6 +43,24 @@ export class Combining implements Output {
     this.count("COMBINE_OUTPUT_RECORDS", command.linesPrinted);
     // The task has counted the combiner's lines as the mapper's.
     this.count("MAP_OUTPUT_RECORDS", pairs - command.linesPrinted);
+  }
+
+  private async feed(command: Command): Promise<void> {
+    const { input } = command;
+    const { order, reduceInputSeparator } = this.settings;
+    const lines = unshuffling(order, { write: (key, value) => writeLine(input, key, reduceInputSeparator, value) });
+    for (const { key, value, repeats } of this.buffer.drain()) {
+      for (let left = repeats; left > 0; ) {
+        const start = input.length;
+        lines.write(key, value);
+        let written = 1;
+        // Repeats are made by doubling what has been written.
+        for (; 2 * written <= left && !command.isFull; written *= 2) input.copy(input.memory, start, input.length);
+        left -= written;
+        if (command.isFull) await command.send();
+      }
+    }
+    await command.finish();
   }
 
   private count(name: TaskCounter, amount: number): void {

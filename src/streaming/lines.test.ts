@@ -55,7 +55,8 @@ test("a combiner's buffer gives pairs by key, and then in the order in which the
       buffer,
     );
     const drained = [];
-    Array.from(buffer.drain({ write: (key, value) => drained.push([text(key), text(value)]) }));
+    for (const { key, value, repeats } of buffer.drain())
+      drained.push(...Array(repeats).fill([text(key), text(value)]));
     expect(drained).toEqual(pairs.toSorted(([a], [b]) => Number(a > b) - Number(a < b)));
   });
   fc.assert(property, { seed: 1, numRuns: 30 });

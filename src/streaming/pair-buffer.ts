@@ -15,10 +15,16 @@ const REPEATS = 4;
 const LENGTH = 8;
 const HEADER_BYTES = 12;
 const MAX_PAIRS = 2 ** 30;
-/** `drain` pauses after about this much. */
-const STRIDE_BYTES = 64 * KB;
+const BATCH_BYTES = 64 * KB;
 /** The most pairs that may arrive between two looks at `isFull`. */
 export const MAX_BURST = 16 * KB;
+
+/** One pair, several times over. */
+interface Stretch {
+  readonly key: Span;
+  readonly value: Span;
+  readonly repeats: number;
+}
 
 export class PairBuffer implements PairSink {
   count = 0;
@@ -29,7 +35,7 @@ export class PairBuffer implements PairSink {
   private readonly values = new ByteWriter();
   private readonly keyBounds = new Int32Array(BATCH + 1);
   private readonly valueBounds = new Int32Array(BATCH + 1);
-  private readonly places = new Int32Array(BATCH);
+  private readonly places = new Int32Array(BATCH + 1);
   private staged = 0;
   private readonly sorter: SortBuffer;
 
@@ -53,33 +59,25 @@ export class PairBuffer implements PairSink {
     this.keyBounds[staged] = keys.length;
     this.valueBounds[staged] = values.length;
     this.count++;
-    if (staged === BATCH || keys.length + values.length > STRIDE_BYTES) this.absorb();
+    if (staged === BATCH || keys.length + values.length > BATCH_BYTES) this.absorb();
   }
 
-  /** Gives `sink` every pair, by key and then in the order in which they came. It yields now and then. */
-  *drain(sink: PairSink): Generator<void> {
+  /** Empties the buffer: by key, and then in the order in which the pairs came. Each result is borrowed. */
+  *drain(): Generator<Stretch> {
     this.absorb();
     const { memory } = this.stretches;
     const { view } = memory;
-    const key = new Span();
-    const value = new Span();
-    let stride = 0;
+    const stretch = { key: new Span(), value: new Span(), repeats: 0 };
     const sorted = this.sortedKeys();
     while (sorted.next()) {
-      key.over(sorted.memory, sorted.keyStart, sorted.valueStart);
+      stretch.key.over(sorted.memory, sorted.keyStart, sorted.valueStart);
       const last = sorted.memory.view.getInt32(sorted.valueStart);
       let at = last;
       do {
         at = view.getInt32(at + NEXT, true);
-        value.over(memory, at + HEADER_BYTES, at + HEADER_BYTES + view.getInt32(at + LENGTH, true));
-        const size = key.end - key.start + value.end - value.start + 2;
-        for (let left = view.getInt32(at + REPEATS, true); left > 0; left--) {
-          sink.write(key, value);
-          stride += size;
-          if (stride < STRIDE_BYTES) continue;
-          stride = 0;
-          yield;
-        }
+        stretch.value.over(memory, at + HEADER_BYTES, at + HEADER_BYTES + view.getInt32(at + LENGTH, true));
+        stretch.repeats = view.getInt32(at + REPEATS, true);
+        yield stretch;
       } while (at !== last);
     }
     this.table.clear();
@@ -91,6 +89,7 @@ export class PairBuffer implements PairSink {
     const values = this.values.memory;
     table.lookUp(this.keys.memory, this.keyBounds, staged, places);
     const lasts = table.numbers;
+    this.fetchLastStretches();
     for (let i = 0; i < staged; i++) {
       const place = places[i]!;
       const start = valueBounds[i]!;
@@ -112,6 +111,16 @@ export class PairBuffer implements PairSink {
       }
     }
     this.keys.length = this.values.length = this.staged = 0;
+  }
+
+  /** Loads what `absorb` is about to compare. No load waits for another, so their cache misses overlap. */
+  private fetchLastStretches(): void {
+    const { places, staged } = this;
+    const lasts = this.table.numbers;
+    const { bytes } = this.stretches.memory;
+    let seen = 0;
+    for (let i = 0; i < staged; i++) if (places[i]! >= 0) seen |= bytes[(lasts[places[i]!]! | 0) + LENGTH]!;
+    places[staged] = seen;
   }
 
   /** Returns where it is. */
