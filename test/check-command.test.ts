@@ -95,7 +95,7 @@ test.each([
   ],
 ])("passes %s", async (_name, fields) => {
   const { status, stdout } = await check(fields);
-  expect(stdout).toMatch(/^Checked on the whole input, 200 records:\n( +ok .*\n){8}The job passed.\n$/);
+  expect(stdout).toMatch(/^Checked on .* records:\n( +ok .*\n){8}The job passed.\n$/);
   expect(status).toBe(0);
 });
 

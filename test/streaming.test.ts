@@ -236,3 +236,8 @@ test.each([
 ])("refuses %j", async (args, status, message) => {
   expect(await stream("a\n", ...args)).toMatchObject({ status, stderr: expect.stringContaining(message) });
 });
+
+test("points out a script that was not shipped", async () => {
+  const { status, stderr } = await stream({ in: "a\n", "words.sh": WORDS }, "-mapper", "sh ./words.sh");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("Add -file words.sh")]);
+});

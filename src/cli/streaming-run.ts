@@ -1,14 +1,18 @@
 // Turns Hadoop Streaming's flags into properties, and runs the Streaming job with them.
+import { existsSync, statSync } from "node:fs";
+import { basename, isAbsolute, normalize } from "node:path";
 import { preview } from "../base/display.js";
 import { UsageError } from "../base/errors.js";
+import { warn } from "../base/log.js";
 import { packageFile } from "../base/package-files.js";
-import { cacheUri } from "../conf/cache-uris.js";
+import { cacheEntries, cacheUri } from "../conf/cache-uris.js";
 import type { Configuration } from "../conf/configuration.js";
 import { GenericOptionsParser } from "../conf/generic-options.js";
 import { clientProperties } from "../conf/properties/client.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { outputProperties } from "../conf/properties/output.js";
 import { streamingProperties } from "../conf/properties/streaming.js";
+import { splitCommand } from "../streaming/launch.js";
 import { runFile } from "./run-file.js";
 
 /** Hadoop takes several values after one of these, as a shell's glob gives them, and takes the flag again. */
@@ -17,6 +21,7 @@ const SINGLES = [
   ...["-output", "-mapper", "-combiner", "-reducer", "-numReduceTasks"],
   ...["-partitioner", "-inputformat", "-outputformat", "-io"],
 ];
+const ROLES = ["mapper", "combiner", "reducer"] as const;
 const SWITCHES = ["-overwrite", "-verbose"];
 const UNSUPPORTED = ["-inputreader", "-lazyOutput", "-mapdebug", "-reducedebug", "-background", "-additionalconfspec"];
 
@@ -28,6 +33,7 @@ export function runStreaming(args: readonly string[], conf: Configuration): Prom
   const missing = ["-input", "-output"].find((flag) => !flags.has(flag));
   if (missing) throw new UsageError(`Streaming needs ${missing}. See howdah streaming --help.`);
   applyFlags(flags, conf);
+  warnOfUnshippedFiles(flags, conf);
   return runFile(packageFile("dist/streaming-job.js"), [...flags.get("-input")!, ...flags.get("-output")!], conf, {});
 }
 
@@ -73,7 +79,7 @@ function applyFlags(flags: Flags, conf: Configuration): void {
     conf,
     valuesOf("-jobconf").flatMap((setting) => ["-D", setting]),
   );
-  for (const role of ["mapper", "combiner", "reducer"] as const) {
+  for (const role of ROLES) {
     set(streamingProperties[role].name, `-${role}`, encodeURIComponent);
   }
   set(jobProperties.reduces.name, "-numReduceTasks");
@@ -89,6 +95,16 @@ function applyFlags(flags: Flags, conf: Configuration): void {
   const variables = new URLSearchParams(valuesOf("-cmdenv").map(nameAndValue));
   set(streamingProperties.commandEnvironment.name, "-cmdenv", () => variables.toString());
   if (flags.has("-overwrite")) conf.set(outputProperties.overwrite.name, "true", "--overwrite");
+}
+
+/** Hadoop's local runner finds such a file by chance, because it runs commands in the user's own folder. */
+function warnOfUnshippedFiles(flags: Flags, conf: Configuration): void {
+  const shipped = new Set(cacheEntries(conf).map(({ name }) => name));
+  const words = ROLES.flatMap((role) => flags.get(`-${role}`) ?? []).flatMap(splitCommand);
+  for (const path of words.map(normalize)) {
+    if (isAbsolute(path) || shipped.has(path.split("/")[0]!) || !existsSync(path) || !statSync(path).isFile()) continue;
+    warn(`Commands run in a folder of their own, without ${path}. Add -file ${path}, and call it ${basename(path)}.`);
+  }
 }
 
 function nameAndValue(variable: string): [string, string] {

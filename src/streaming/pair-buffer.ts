@@ -41,13 +41,13 @@ export class PairBuffer implements PairSink {
 
   constructor(private readonly budget: number) {
     this.table = new KeyTable(Math.max(budget / 2, 256 * MAX_BURST));
-    this.stretches = new ByteWriter(budget);
-    this.sorter = new SortBuffer(budget);
+    this.stretches = new ByteWriter(budget / 2);
+    this.sorter = new SortBuffer(budget / 2);
   }
 
   get isFull(): boolean {
     const { table, stretches, count } = this;
-    const hasRoom = table.size + BATCH + MAX_BURST < table.capacity && stretches.length < this.budget / 2;
+    const hasRoom = table.size + BATCH + MAX_BURST < table.capacity && stretches.length < this.budget / 4;
     return !hasRoom || table.isFull || count >= MAX_PAIRS;
   }
 

@@ -111,6 +111,7 @@ export class Checks {
     for (const combiner of this.definition.combiner && this.reduces > 0 ? (["once", "repeatedly"] as const) : []) {
       const change = await this.change({ splits, combiner }, small);
       yield finding(`the combiner applied ${combiner}, against never`, change, ADVICE.combiner);
+      if (change) break;
     }
     const fresh = await this.run({ splits, freshWorkers: true });
     yield finding("a fresh worker for each task", describeChange(small, fresh, EXACT), ADVICE.workers);
