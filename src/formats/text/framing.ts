@@ -21,9 +21,10 @@ export class LineFraming implements Framing {
 
   findTerminator(bytes: Buffer, _start: number, from: number): number {
     const { encoding } = this;
-    for (let at = from; at + encoding.unit <= bytes.length; at += encoding.unit) {
-      const code = encoding.unitAt(bytes, at);
-      if (code === LF || code === CR) return at;
+    const { unit } = encoding;
+    for (let at = from, last = bytes.length - unit; at <= last; at += unit) {
+      const code = unit === 1 ? bytes[at]! : encoding.unitAt(bytes, at);
+      if (code <= CR && (code === LF || code === CR)) return at;
     }
     return bytes.length;
   }

@@ -1,6 +1,7 @@
 // The figures of a finished job that advice is drawn from.
 import type { Configuration } from "../../conf/configuration.js";
 import { historyProperties } from "../../conf/properties/history.js";
+import { streamingProperties } from "../../conf/properties/streaming.js";
 import { CounterGroup, type TaskCounter } from "../../model/counters.js";
 import {
   type AttemptHistory,
@@ -94,6 +95,8 @@ export class Facts {
 
   /** The share of the tasks' time in which they computed; undefined if the CPU time is not known. */
   get cpuShare(): number | undefined {
+    // Streaming's commands compute in processes of their own, which are not measured.
+    if (this.conf.isSet(streamingProperties.mapper.name)) return undefined;
     return this.cpuTime > 0 ? this.cpuTime / Math.max(this.busyTime, 1) : undefined;
   }
 }

@@ -16,6 +16,8 @@ export function missingCombiner({ job, maps, reduces, matters }: Facts): Advice 
   const combined = groups * maps.tasks.length;
   if (!matters || job.combiner !== "none" || groups === 0 || records < 5 * combined) return undefined;
   if (reduces.count("REDUCE_OUTPUT_RECORDS") > groups) return undefined;
+  // A Streaming job's combiner is no part of its definition.
+  if (maps.count("COMBINE_INPUT_RECORDS") > 0) return undefined;
   return {
     code: "MISSING_COMBINER",
     finding: "A combiner could shrink the map output",
