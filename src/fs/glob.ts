@@ -1,12 +1,11 @@
 // Hadoop's globs over any FileSystem: * ? [a-c] [^a] [!a] {a,b}, and \ to escape. ** means the same as *.
-import { errorMessage, HowdahError } from "../base/errors.js";
+import { formatCount, preview } from "../base/display.js";
+import { HowdahError } from "../base/errors.js";
 import type { FileStatus, FileSystem } from "./file-system.js";
+import { type NameTest, namePattern, TOKEN } from "./name-pattern.js";
 import { baseName, joinPath, rootPath } from "./path.js";
 
-/** An escape, a run of stars, a character class, or one character. */
-const TOKEN = /\\.|\*+|\[[!^]?(?:\\.|[^\\\]/])+\]|./gsu;
-
-type NameTest = (name: string) => boolean;
+const MAX_EXPANDED_CHARACTERS = 1_000_000;
 
 export function isGlob(path: string): boolean {
   return /[*?[{\\]/.test(path.slice(rootPath(path).length));
@@ -48,10 +47,10 @@ async function matchesIn(fs: FileSystem, folder: string, pattern: string, isHidd
   // Whoever names an existing "[x].txt" means that file, not "x.txt". Patterns of * and ? match their own name.
   const literal = /[[{\\]/.test(pattern) && (await fs.stat(joinPath(folder, pattern)));
   if (literal) return [literal];
-  const expression = compile(pattern);
+  const matches = namePattern(pattern);
   return (await fs.list(folder)).filter(({ path }) => {
     const name = baseName(path);
-    return expression.test(name) && !(isHidden(name) && expression.test(`\0${name.slice(1)}`));
+    return matches(name) && !(isHidden(name) && matches(`\0${name.slice(1)}`));
   });
 }
 
@@ -61,50 +60,36 @@ function present(status: FileStatus | undefined): FileStatus[] {
 
 /** Multiplies out the braces that hold a slash, so that what is left can be matched a name at a time. */
 function expandAcrossFolders(pattern: string): string[] {
+  const expanded: string[] = [];
+  const waiting = [pattern];
+  let characters = pattern.length;
+  for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {
+    const cuts = bracesAcrossFolders(next);
+    if (cuts.length === 0) expanded.push(next);
+    for (let i = cuts.length - 1; i > 0; i--) {
+      waiting.push(next.slice(0, cuts[0]) + next.slice(cuts[i - 1]! + 1, cuts[i]) + next.slice(cuts.at(-1)! + 1));
+      characters += waiting.at(-1)!.length;
+      if (characters <= MAX_EXPANDED_CHARACTERS) continue;
+      throw new HowdahError(
+        "INVALID_GLOB",
+        `The braces in ${preview(pattern)} multiply out to over ${formatCount(MAX_EXPANDED_CHARACTERS)} characters. ` +
+          "Keep slashes out of braces, as in {a,b}/{c,d}, or give several paths.",
+      );
+    }
+  }
+  return expanded;
+}
+
+/** Where the first such braces open, have their commas, and close. */
+function bracesAcrossFolders(pattern: string): number[] {
   let depth = 0;
   let cuts: number[] = [];
   for (const { 0: token, index } of pattern.matchAll(TOKEN)) {
     if (token === "{" && ++depth === 1) cuts = [index];
     else if (token === "," && depth === 1) cuts.push(index);
     else if (token === "}" && depth > 0 && --depth === 0 && pattern.slice(cuts[0], index).includes("/")) {
-      const choices = cuts.map((cut, i) => pattern.slice(cut + 1, cuts[i + 1] ?? index));
-      return choices.flatMap((choice) =>
-        expandAcrossFolders(pattern.slice(0, cuts[0]) + choice + pattern.slice(index + 1)),
-      );
+      return [...cuts, index];
     }
   }
-  return [pattern];
-}
-
-function compile(pattern: string): RegExp {
-  let depth = 0;
-  const translate = (token: string): string => {
-    if (token.startsWith("*")) return ".*";
-    if (token === "?") return ".";
-    if (token === "," && depth > 0) return "|";
-    if (token === "{" || (token === "}" && depth > 0)) {
-      depth += token === "{" ? 1 : -1;
-      return token === "{" ? "(?:" : ")";
-    }
-    if (token === "[" || token === "\\") throw new SyntaxError(`Unfinished ${token}`);
-    return token.startsWith("[") ? characterClass(token) : literally(token);
-  };
-  try {
-    return new RegExp(`^${pattern.replace(TOKEN, translate)}$`, "su");
-  } catch (cause) {
-    const reason = errorMessage(cause).split(": ").at(-1);
-    const message = `The pattern ${pattern} is malformed (${reason}). Put \\ before a [ or { that is part of a name.`;
-    throw new HowdahError("INVALID_GLOB", message, { cause });
-  }
-}
-
-function characterClass(token: string): string {
-  const negated = token[1] === "!" || token[1] === "^";
-  const members = token.slice(negated ? 2 : 1, -1).replace(/\\.|[^-]/gsu, literally);
-  return `[${negated ? "^" : ""}${members}]`;
-}
-
-/** One character, perhaps behind a backslash, as a regular expression. */
-function literally(token: string): string {
-  return `\\u{${token.codePointAt(token.startsWith("\\") ? 1 : 0)!.toString(16)}}`;
+  return [];
 }

@@ -39,7 +39,7 @@ function setUp(onStep = (_step) => {}) {
       calls.push([
         step,
         staged()
-          .flatMap((path) => /^job_1_0001\/([^./][^/]*)$/.exec(path)?.[1] ?? [])
+          .flatMap((path) => /^job_1_0001[^/]*\/([^./][^/]*)$/.exec(path)?.[1] ?? [])
           .sort(),
       ]);
       onStep(step);

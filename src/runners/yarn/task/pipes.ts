@@ -74,6 +74,7 @@ export class Pipes {
 
   /** Hands over the next `length` bytes as they arrive, without copying them. */
   async stream(length: number, take: (bytes: Buffer) => void): Promise<void> {
+    if (length < 0) throw new HowdahError("PIPES", `Hadoop sent a field of ${length} bytes.`);
     for (let left = length; left > 0; ) {
       if (this.unread.length === 0) {
         const { done, value } = await this.incoming.next();
