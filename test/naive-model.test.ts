@@ -125,7 +125,16 @@ test.each(Object.keys(shapes))("%s, on input past the buffer, with workers", (sh
   ),
 );
 
-test.each(["identity", "secondarySort"])("%s, with workers sharing one reducer", async (shape) => {
+test.each([
+  ["identity", 1],
+  ["identity", 100],
+  ["secondarySort", 100],
+])("%s, with workers sharing one reducer and %i MB each", async (shape, megabytes) => {
   const input = { seed: 1, count: 30_000, distinct: 5000, prefix: 500 };
-  await check(shape, input, { splits: 3, "mapreduce.job.reduces": 1, "howdah.local.workers": 2 });
+  await check(shape, input, {
+    splits: 3,
+    "mapreduce.job.reduces": 1,
+    "howdah.local.workers": 2,
+    "mapreduce.task.io.sort.mb": megabytes,
+  });
 });

@@ -11,7 +11,7 @@ export interface KeyRange {
   readonly to?: Uint8Array;
 }
 
-const SAMPLES_PER_RANGE = 24;
+const SAMPLES_PER_RANGE = 48;
 /** A cut need not be a whole key: any bytes divide the keys in two. */
 const MAX_CUT_BYTES = 1024;
 

@@ -15,6 +15,7 @@ import type { Attempt } from "./attempt.js";
 import type { Collector } from "./context.js";
 import { RecordBuffer } from "./groups.js";
 import { checkOutputPath, type PreparedOutput, type PreparedOutputs } from "./outputs.js";
+import { PieceSink } from "./piece-sink.js";
 import { recordTooLarge } from "./record-limit.js";
 
 export class OutputFiles {
@@ -23,7 +24,7 @@ export class OutputFiles {
   readonly maxRecordBytes: number;
   readonly record = new RecordBuffer();
   private readonly maxOpen: number;
-  private readonly sinks = new Set<FileSink>();
+  private readonly sinks = new Set<FileSink | PieceSink>();
   private readonly byPath = new Map<string, OutputFile>();
   /** In the order in which they were opened. */
   private readonly open = new Set<OutputFile>();
@@ -73,7 +74,11 @@ export class OutputFiles {
     const name = `${path}-${partSuffix(this.attempt.id).slice(oldApiNames ? "r-".length : 0)}${extension}`;
     const fullPath = join(this.attempt.spec.outputFolder, name);
     mkdirSync(dirname(fullPath), { recursive: true });
-    const sink = new FileSink(fullPath, this.names.has(name) ? "a" : "wx");
+    const { work } = this.attempt.spec;
+    const sink =
+      work.kind === "reduce" && work.piece
+        ? new PieceSink(fullPath, work.piece, this.attempt)
+        : new FileSink(fullPath, this.names.has(name) ? "a" : "wx");
     this.names.add(name);
     this.sinks.add(sink);
     return {
@@ -82,8 +87,9 @@ export class OutputFiles {
         this.attempt.pulse.beat();
       },
       close: () => {
-        if (!this.sinks.delete(sink)) return;
+        if (!this.sinks.has(sink)) return;
         sink.close();
+        this.sinks.delete(sink);
         this.attempt.counters.counter(CounterGroup.fileOutput, "BYTES_WRITTEN").increment(sink.length);
       },
     };
@@ -100,7 +106,10 @@ export class OutputFiles {
 
   /** Lets go of any file that a failure left open. */
   release(): void {
-    for (const sink of this.sinks) sink.close();
+    for (const sink of this.sinks) {
+      if (sink instanceof PieceSink) sink.release();
+      else sink.close();
+    }
   }
 }
 

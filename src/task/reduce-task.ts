@@ -22,7 +22,7 @@ import type { HotKey, ReduceWork } from "./work.js";
 
 export async function runReduce(attempt: Attempt, work: ReduceWork, files: OutputFiles): Promise<HotKey[]> {
   const { definition, conf } = attempt.job;
-  dropKept();
+  if (!work.piece) dropKept();
   const keys = new Keys(definition, conf.read(jobProperties.reduces));
   const records = await openMerged(attempt, work, keys);
   try {
@@ -40,13 +40,13 @@ export async function runReduce(attempt: Attempt, work: ReduceWork, files: Outpu
   }
 }
 
-async function openMerged(attempt: Attempt, { segments, range = {} }: ReduceWork, keys: Keys): Promise<RecordCursor> {
+async function openMerged(attempt: Attempt, { segments, piece }: ReduceWork, keys: Keys): Promise<RecordCursor> {
   const { conf } = attempt.job;
   let bytesToRead = Infinity;
   const store = attempt.runStore(await spillCompressor(conf), (bytes) => {
     attempt.pulse.fraction += bytes / bytesToRead;
   });
-  const narrowed = segments.flatMap((segment) => narrow(segment, range, store));
+  const narrowed = piece ? segments.flatMap((segment) => narrow(segment, piece.range, store)) : segments;
   const factor = conf.read(jobProperties.mergeFactor);
   const bytes = conf.read(jobProperties.sortMegabytes) * MB;
   const final = mergeDown(narrowed, { factor, bytes, order: keys.order }, store);

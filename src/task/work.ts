@@ -17,12 +17,19 @@ export interface MapWork {
   readonly sample?: boolean;
 }
 
+export interface Piece {
+  readonly range: KeyRange;
+  readonly index: number;
+  /** In shared memory: the index of the piece that may append to the output. The runner advances it. */
+  readonly turn: Int32Array;
+}
+
 export interface ReduceWork {
   readonly kind: "reduce";
   /** In input order, which becomes the order of the values of equal keys. */
   readonly segments: readonly Segment[];
-  /** Only these keys, when several threads share the partition. */
-  readonly range?: KeyRange;
+  /** Given when several threads share the partition, and with it the attempt's output folder. */
+  readonly piece?: Piece;
 }
 
 /** The runner owns both folders. The attempt creates them if it needs them. */

@@ -1,13 +1,10 @@
 // Lets several workers share one reduce attempt, so that a job with one reducer still uses every core.
-// Each takes a range of keys and writes a piece, and the pieces are joined in order as they finish.
+// Each takes a range of keys and appends its piece of the output in turn (task/piece-sink.ts).
 import { setMaxListeners } from "node:events";
-import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { MB } from "../../base/display.js";
 import { spillCompressor } from "../../compression/index.js";
 import { BackgroundSync } from "../../fs/background-sync.js";
-import { explainDiskError } from "../../fs/disk.js";
-import { removeFolder } from "../../fs/scratch.js";
 import { Counters } from "../../model/counters.js";
 import { cutIntoRanges, type KeyRange } from "../../shuffle/key-range.js";
 import { type Segment, totalBytes } from "../../shuffle/run.js";
@@ -19,7 +16,7 @@ import type { AttemptSpec, HotKey, ReduceWork } from "../../task/work.js";
 import type { JobPlan } from "../plan.js";
 
 /** More ranges than workers even out the load, and let the disk start on the output early. */
-const RANGES_PER_WORKER = 8;
+const RANGES_PER_WORKER = 12;
 const MIN_RANGE_BYTES = 4 * MB;
 
 /** How to divide a partition: into one range, unless workers would idle and no code could tell the difference. */
@@ -39,56 +36,31 @@ export async function runByRanges(
 ): Promise<Outcome> {
   const failed = new AbortController();
   setMaxListeners(0, failed.signal);
-  const pieces = ranges.map((range, i) => {
-    const outputFolder = i === 0 ? spec.outputFolder : `${spec.outputFolder}.${i}`;
-    const scratchFolder = join(spec.scratchFolder, String(i));
-    const outcome = runPiece({ ...spec, work: { ...spec.work, range }, outputFolder, scratchFolder }, failed.signal);
-    return { outputFolder, outcome };
+  const turn = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  const pieces = ranges.map((range, index) => {
+    const work = { ...spec.work, piece: { range, index, turn } };
+    return runPiece({ ...spec, work, scratchFolder: join(spec.scratchFolder, String(index)) }, failed.signal);
   });
-  const settled = Promise.allSettled(pieces.map(({ outcome }) => outcome));
-  const joiner = new Joiner();
+  const settled = Promise.allSettled(pieces);
+  const unsynced = new BackgroundSync();
   const counters = new Counters();
   let hotKeys: HotKey[] = [];
   let files: readonly string[] = [];
   try {
     for (const piece of pieces) {
-      const outcome = await piece.outcome;
+      const outcome = await piece;
       if ("failure" in outcome) return outcome;
+      Atomics.add(turn, 0, 1);
+      Atomics.notify(turn, 0);
       counters.add(outcome.result.counters);
       hotKeys = hottest([...hotKeys, ...outcome.result.hotKeys]);
       files = outcome.result.files;
-      if (piece.outputFolder === spec.outputFolder) continue;
-      for (const name of files) await joiner.append(join(piece.outputFolder, name), join(spec.outputFolder, name));
-      removeFolder(piece.outputFolder);
+      for (const name of files) unsynced.add(join(spec.outputFolder, name));
     }
-    await joiner.unsynced.finish();
+    await unsynced.finish();
     return { result: { counters: counters.toJSON(), files, runs: [], hotKeys } };
   } finally {
     failed.abort();
     await settled;
-  }
-}
-
-class Joiner {
-  readonly unsynced = new BackgroundSync();
-  private readonly buffer = Buffer.allocUnsafeSlow(MB);
-
-  async append(piece: string, whole: string): Promise<void> {
-    const from = await open(piece, "r");
-    try {
-      const to = await open(whole, "a");
-      try {
-        for (let read = await from.read(this.buffer); read.bytesRead > 0; read = await from.read(this.buffer)) {
-          await to.appendFile(this.buffer.subarray(0, read.bytesRead));
-        }
-      } finally {
-        await to.close();
-      }
-      this.unsynced.add(whole);
-    } catch (error) {
-      throw explainDiskError(error, whole);
-    } finally {
-      await from.close();
-    }
   }
 }
