@@ -13,6 +13,7 @@ type Properties = Record<string, string | number | boolean>;
 /** From the input and the output on HDFS. */
 type Arguments = (input: string, output: string, local: Paths) => Promise<string[]> | string[];
 
+const CLI = benchPath("../dist/cli.js");
 const OUTPUT = "/tmp/bench/output";
 
 const engine: Engine = {
@@ -42,9 +43,20 @@ const FOR_HADOOP: Properties = {
 };
 
 const defines = (properties: Properties): string[] => Object.entries(properties).map((pair) => `-D${pair.join("=")}`);
-const fsCommand = (...args: string[]): Promise<string> =>
-  firstLineOf(process.execPath, benchPath("../dist/cli.js"), "fs", ...args);
+const fsCommand = (...args: string[]): Promise<string> => firstLineOf(process.execPath, CLI, "fs", ...args);
 const uploads = new Map<string, Promise<string>>();
+
+let warm: Promise<unknown> | undefined;
+
+/** Or the first contender would pay for the daemons' first job. howdah also leaves its Node on the nodes. */
+function warmUp(): Promise<unknown> {
+  const wordCount = ["wordcount", "-Dmapreduce.job.reduces=3", "/tmp/bench/LICENSE"];
+  warm ??= fsCommand("mkdir", "-p", "/tmp/bench")
+    .then(() => fsCommand("put", benchPath("../LICENSE"), "/tmp/bench"))
+    .then(() => firstLineOf(process.execPath, CLI, "example", ...wordCount, "/tmp/bench/warm-howdah"))
+    .then(() => firstLineOf("hadoop", "examples", ...wordCount, "/tmp/bench/warm-java"));
+  return warm;
+}
 
 function uploaded(folder: string): Promise<string> {
   if (!process.env.HADOOP_JARS) throw new Error("Run this suite inside a cluster: npm run cluster -- --full-jit ...");
@@ -52,7 +64,7 @@ function uploaded(folder: string): Promise<string> {
   if (!uploads.has(folder))
     uploads.set(
       folder,
-      fsCommand("mkdir", "-p", "/tmp/bench").then(() => fsCommand("put", folder, target)),
+      warmUp().then(() => fsCommand("put", folder, target)),
     );
   return uploads.get(folder)!.then(() => target);
 }
@@ -65,11 +77,7 @@ async function collect({ output }: Paths): Promise<void> {
 export function howdahOnCluster(input: Dataset, args: Arguments): Contender {
   return {
     ...howdahCommand([input], () => []),
-    command: async (paths) => [
-      process.execPath,
-      benchPath("../dist/cli.js"),
-      ...(await args(await uploaded(paths.inputs[0]!), OUTPUT, paths)),
-    ],
+    command: async (paths) => [process.execPath, CLI, ...(await args(await uploaded(paths.inputs[0]!), OUTPUT, paths))],
     collect,
   };
 }
