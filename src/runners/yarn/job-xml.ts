@@ -1,6 +1,6 @@
 // What job.xml holds: the job's and the site's properties, changed so that the stock application master runs a Pipes
 // job whose keys and values are opaque bytes. The task's own code reads its properties from task.json instead.
-import { MB } from "../../base/display.js";
+import { KB, MB } from "../../base/display.js";
 import type { Configuration } from "../../conf/configuration.js";
 import { jobProperties } from "../../conf/properties/job.js";
 import { outputProperties } from "../../conf/properties/output.js";
@@ -62,6 +62,8 @@ export function jobXmlProperties(
   const timeout = conf.read(jobProperties.timeout);
   const own = Object.entries(conf.snapshot()).filter(([name]) => !ABOUT_RECORDS.test(name));
   const properties = {
+    // By default the JVM would write our pieces 4 KB at a time.
+    "io.file.buffer.size": 128 * KB,
     ...(isSmallJob(plan) && QUICK_TURNS),
     ...Object.fromEntries(own),
     ...AS_PIPES_JOB,

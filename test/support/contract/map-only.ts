@@ -21,6 +21,6 @@ export const mapOnly: ContractCase = {
     ]);
     expect(counters[TASK]).toMatchObject({ MAP_INPUT_RECORDS: 6, MAP_OUTPUT_RECORDS: 4 });
     expect(counters.howdah.BAD_RECORDS).toBe(2);
-    for (let i = 0; i < 110; i++) expect(counters[`group ${i % 40}`][`counter ${i}`]).toBe(4 * i);
+    for (let i = 0; i < 100; i++) expect(counters[`group ${i % 40}`][`counter ${i}`]).toBe(4 * i);
   },
 };

@@ -31,7 +31,7 @@ test("tasks that run at once cannot all miss the limit", async () => {
 });
 
 test("each counter counts once, whichever tasks have it", async () => {
-  const check = checker("mapreduce.job.counters.max", 13);
+  const check = checker("mapreduce.job.counters.max", 23);
   await check("a", { own: { "a/b": 1, b: 1 }, howdah: { other: 1 } });
   await check("b", { own: { b: 1, c: 1 } });
   await expect(check("c", { own: { d: 1 } })).rejects.toThrow("4 counters in 1 group, and Hadoop has room for 3");

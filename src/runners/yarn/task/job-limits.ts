@@ -17,7 +17,7 @@ import { namesIn } from "../attempt-reports.js";
 import { COUNTERS_CURE } from "../diagnostics.js";
 
 /** Hadoop counts some built-in counters and groups against its limits. */
-const BUILT_IN_ROOM = 10;
+const BUILT_IN_ROOM = { counters: 20, groups: 10 };
 
 export class JobLimits {
   constructor(
@@ -52,8 +52,8 @@ export class JobLimits {
       own.map(({ group, name }) => `${digest(group)}-${digest(name)}`),
     );
     const groups = new Set(all.map((mark) => mark.split("-")[0]));
-    const maxCounters = Math.max(this.conf.read(jobProperties.maxCounters) - BUILT_IN_ROOM, 0);
-    const maxGroups = this.conf.read(yarnProperties.maxCounterGroups) - BUILT_IN_ROOM;
+    const maxCounters = Math.max(this.conf.read(jobProperties.maxCounters) - BUILT_IN_ROOM.counters, 0);
+    const maxGroups = this.conf.read(yarnProperties.maxCounterGroups) - BUILT_IN_ROOM.groups;
     if (all.length <= maxCounters && groups.size <= maxGroups) return;
     throw new HowdahError(
       "TOO_MANY_COUNTERS",

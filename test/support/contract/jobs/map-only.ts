@@ -9,6 +9,6 @@ export default defineJob({
     const number = Number(line);
     context.write(number, number ** 2);
     if (number % 2 === 0) context.writeTo("even/n", number, number ** 2);
-    for (let i = 0; i < 110; i++) context.counter(`group ${i % 40}`, `counter ${i}`).increment(i);
+    for (let i = 0; i < 100; i++) context.counter(`group ${i % 40}`, `counter ${i}`).increment(i);
   },
 });
