@@ -1,5 +1,6 @@
 // What a job that has ended leaves on the cluster: its history and its attempts' reports, to read and to clear away.
 import { buffer } from "node:stream/consumers";
+import { MB } from "../../base/display.js";
 import { errorCode, errorMessage } from "../../base/errors.js";
 import { warn } from "../../base/log.js";
 import type { Configuration } from "../../conf/configuration.js";
@@ -15,6 +16,9 @@ import type { Failure } from "../../task/failure.js";
 import { type AttemptReport, AttemptReports, namesIn } from "./attempt-reports.js";
 import { explainDiagnostics } from "./diagnostics.js";
 import { MapReduceApi, phasesOf } from "./mapreduce-api.js";
+
+/** Some 130,000 tasks. Past that, only the history server is asked. */
+const MAX_JHIST_BYTES = 1024 * MB;
 
 export interface Findings {
   /** Undefined if the job's master never got as far as writing history, or that is out of reach. */
@@ -47,7 +51,7 @@ export class JobRemains {
     const reported = history?.failure?.attemptId ? history.failure : failureOfNamedTask(diagnostics, reports ?? []);
     const isExplained = reported && reported.code !== "REPORTED";
     return {
-      recorded: history ?? (await orNothing(() => this.askHistoryServer())),
+      recorded: history && !history.damage ? history : await orNothing(() => this.askHistoryServer()),
       failure: isExplained
         ? reported
         : explainDiagnostics(reported?.message ?? diagnostics, jobId, reported?.attemptId),
@@ -72,7 +76,8 @@ export class JobRemains {
     const folder = joinPath(qualify(conf.read(yarnProperties.finishedHistory), conf), user);
     const fs = await fileSystemFor(folder, conf);
     const name = (await namesIn(fs, folder)).find((name) => name.startsWith(`${jobId}-`) && name.endsWith(".jhist"));
-    const bytes = name ? await buffer(fs.read(joinPath(folder, name))) : undefined;
+    const file = name ? await fs.stat(joinPath(folder, name)) : undefined;
+    const bytes = file && file.length <= MAX_JHIST_BYTES ? await buffer(fs.read(file.path)) : undefined;
     // A Java job's is binary by default.
     return bytes?.toString("latin1", 0, 9) === "Avro-Json" ? bytes : undefined;
   }

@@ -6,8 +6,8 @@ import { yarnProperties } from "../../conf/properties/yarn.js";
 import { fileSystemFor } from "../../fs/index.js";
 import { storeClusterJob } from "../../history/cluster-job.js";
 import { toCounters } from "../../history/recorded-counters.js";
-import { describeFailure } from "../../task/failure.js";
-import { JobStatus, type PhaseStatus } from "../job-status.js";
+import { describeFailure, type Failure } from "../../task/failure.js";
+import { type JobState, JobStatus, type PhaseStatus } from "../job-status.js";
 import { inputBytes, type JobPlan } from "../plan.js";
 import { detailsOfPlan } from "../plan-details.js";
 import type { RunningJob } from "../runner.js";
@@ -22,6 +22,11 @@ import { type Application, CONTAINERS_END_MS, hasEnded, type ResourceManager, st
 const MIN_POLL_MS = 100;
 const PROGRESS_MS = 1000;
 
+interface Outcome {
+  readonly state: JobState;
+  readonly failure?: Failure;
+}
+
 export class YarnJob implements RunningJob {
   private readonly startTime = Date.now();
   private readonly output: ClusterOutput;
@@ -31,7 +36,7 @@ export class YarnJob implements RunningJob {
   private ended!: Promise<JobStatus>;
   private phases: { map: PhaseStatus; reduce: PhaseStatus };
   private note: string | undefined;
-  private end: Pick<JobStatus, "state" | "finishTime" | "counters" | "failure"> | undefined;
+  private end: (Outcome & Pick<JobStatus, "finishTime" | "counters">) | undefined;
 
   private constructor(
     private readonly plan: JobPlan,
@@ -97,24 +102,19 @@ export class YarnJob implements RunningJob {
     void this.followProgress(following.signal);
     await this.pollUntil(hasEnded).finally(() => following.abort());
     const findings = await this.remains.examine(this.application.diagnostics ?? "");
-    const { recorded } = findings;
-    const outcome = await this.conclude(findings);
-    if (recorded) this.phases = { map: recorded.map, reduce: recorded.reduce };
-    else if (outcome.state === "SUCCEEDED")
+    const outcome = await this.conclude(findings.failure);
+    const { map, reduce, counters } = findings.recorded ?? { ...this.phases, counters: {} };
+    if (!findings.recorded && outcome.state === "SUCCEEDED") {
       warn(`The job's history is out of reach, and so are its counters. Check ${yarnProperties.finishedHistory.name}.`);
+    }
     this.record(findings);
-    this.end = {
-      failure: undefined,
-      ...outcome,
-      finishTime: Date.now(),
-      counters: toCounters(recorded?.counters ?? {}),
-    };
+    this.phases = { map, reduce };
+    this.end = { ...outcome, finishTime: Date.now(), counters: toCounters(counters) };
     return this.status();
   }
 
-  private async conclude({
-    failure,
-  }: Findings): Promise<Pick<JobStatus, "state"> & Partial<Pick<JobStatus, "failure">>> {
+  /** Publishes or removes the output, and clears the rest away. */
+  private async conclude(failure: Failure): Promise<Outcome> {
     const { remains, output } = this;
     const state = stateOf(this.application);
     if (state !== "SUCCEEDED") {
