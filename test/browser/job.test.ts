@@ -27,9 +27,7 @@ beforeAll(async () => {
 
 test("the overview has the totals, the advice, and each reducer's share", async () => {
   const page = await site.open(link);
-  await expectText(region(page, "Summary")).toMatch(
-    /Maps 3 \/ 3 100% Reduces 3 \/ 3 100% Read [\d.]+ KB 6,300 records/,
-  );
+  await expectText(region(page, "Summary")).toMatch(/Maps 3 100% Reduces 3 100% Read [\d.]+ KB 6,300 records/);
   const { advice, tasks } = site.store.load(jobId);
   await expectText(region(page, "Advice")).toContain("Its hot keys: 'anonymous' (6,000 records)");
   for (const { finding, evidence, cure } of advice) {

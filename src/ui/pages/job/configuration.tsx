@@ -17,7 +17,9 @@ export function ConfigurationTab({ job, route }: TabProps): JSX.Element {
   const rows = matching(job.configuration, route.query.q, ({ name, value, source }) => `${name} ${value} ${source}`);
   return (
     <Card title="Configuration" aside={<Search label="Search properties" route={route} />}>
-      <Table columns={COLUMNS} rows={rows} keyOf={({ name }) => name} route={route} pageSize={200} />
+      <div class="properties">
+        <Table columns={COLUMNS} rows={rows} keyOf={({ name }) => name} route={route} pageSize={200} />
+      </div>
       <p class="readout">Properties that are not listed had their defaults.</p>
     </Card>
   );

@@ -8,6 +8,13 @@ import { attemptName } from "../text.js";
 import type { TabProps } from "./tab.js";
 
 export function LogsTab({ job, route }: TabProps): JSX.Element {
+  if (job.logs.length === 0 && job.runner === "yarn") {
+    return (
+      <Empty>
+        The logs of a cluster's job stay on the cluster. <code>howdah job logs {job.jobId}</code> fetches them.
+      </Empty>
+    );
+  }
   if (job.logs.length === 0) {
     return (
       <Empty>

@@ -62,11 +62,9 @@ function Figure(props: { label: string; value: string; children: ComponentChildr
 
 function Progress({ label, phase, tone }: { label: string; phase: PhaseSummary; tone: string }): JSX.Element {
   const percent = Math.floor(100 * phase.progress);
+  const done = phase.completed < phase.tasks ? `${formatCount(phase.completed)} / ` : "";
   return (
-    <Figure
-      label={label}
-      value={phase.tasks ? `${formatCount(phase.completed)} / ${formatCount(phase.tasks)}` : "None"}
-    >
+    <Figure label={label} value={phase.tasks > 0 ? done + formatCount(phase.tasks) : "None"}>
       {phase.tasks > 0 && (
         <span class="progress" role="progressbar" aria-label={label} aria-valuenow={percent}>
           <Meter fraction={phase.progress} tone={tone} />

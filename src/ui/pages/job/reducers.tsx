@@ -21,7 +21,7 @@ export function Reducers({ job, route }: TabProps): JSX.Element | null {
       sortKey: (row) => row[measure]!,
       cell: (row) => (
         <span class="bar">
-          <span>{format(row[measure]!)}</span>
+          <span style={{ minWidth: `${Math.max(format(most).length, 8)}ch` }}>{format(row[measure]!)}</span>
           <Meter fraction={row[measure]! / most} tone="reduce" />
         </span>
       ),
@@ -32,7 +32,7 @@ export function Reducers({ job, route }: TabProps): JSX.Element | null {
     { title: "Reducer", cell: ({ attemptId }) => <a href={linkToAttempt(job, attemptId)}>{attemptName(attemptId)}</a> },
     bars("Records", "records", formatCount),
     bars("Bytes", "bytes", formatBytes),
-    { title: "Largest key", class: "minor", cell: largestKey },
+    { title: "Hot key", class: "minor", cell: hottestKey },
     { title: "Time", class: "number", cell: formatTimeTaken, sortKey: (row) => timeTaken(row) ?? 0 },
   ];
   return (
@@ -49,9 +49,9 @@ export function Reducers({ job, route }: TabProps): JSX.Element | null {
   );
 }
 
-function largestKey({ hotKeys, records }: AttemptRow): JSX.Element {
+function hottestKey({ hotKeys, records }: AttemptRow): JSX.Element {
   const hot = hotKeys?.[0];
-  if (!hot) return <span class="muted">–</span>;
+  if (!hot || hot.records < records! / 100) return <span class="muted">–</span>;
   return (
     <span class="hot-key">
       <code>{hot.key}</code> <span class="muted">{formatPercent(hot.records / records!)}</span>

@@ -9,6 +9,8 @@ import { type Bar, distance, type Lane, nearest, type Stretch, ticks } from "./t
 const SLACK = 4;
 const TICK_SPACING = 70;
 const MIN_LANE_HEIGHT = 20;
+/** Above and below the rows of a lane that has several, which would otherwise run into the next lane's. */
+const LANE_PADDING = 3;
 
 interface ChartProps {
   lanes: Lane[];
@@ -97,6 +99,7 @@ export function TimelineChart({ lanes, view, current, onPoint, onOpen, onZoom }:
           ? (row.bars[row.bars.indexOf(bar) + across] ?? bar)
           : nearest((rows[rows.indexOf(row) + down] ?? row).bars, middleOf(bar));
     onPoint(next);
+    requestAnimationFrame(() => plot.current?.querySelector(".current")?.scrollIntoView({ block: "nearest" }));
     if (next.end < view.start || next.start > view.end) zoomAround(middleOf(next), 1);
   }
 
@@ -123,7 +126,7 @@ export function TimelineChart({ lanes, view, current, onPoint, onOpen, onZoom }:
       <div class="axis" aria-hidden="true">
         {marks.map(({ time, label }) => (
           <span key={time} class="tick" style={{ left: `${xOf(time)}px` }}>
-            {label}
+            {xOf(time) < width - TICK_SPACING / 2 && label}
           </span>
         ))}
       </div>
@@ -166,13 +169,16 @@ function middleOf({ start, end }: Stretch): number {
 function stack(lanes: readonly Lane[]): { rows: Row[]; laneHeights: number[]; height: number } {
   const rowCount = lanes.reduce((sum, lane) => sum + lane.rows.length, 0);
   const rowHeight = Math.min(Math.max(Math.floor(400 / rowCount), 4), 32);
-  const laneHeights = lanes.map((lane) => Math.max(lane.rows.length * rowHeight, MIN_LANE_HEIGHT));
   const rows: Row[] = [];
+  const laneHeights: number[] = [];
   let top = 0;
-  for (const [i, lane] of lanes.entries()) {
-    const height = laneHeights[i]! / lane.rows.length;
-    for (const [j, bars] of lane.rows.entries()) rows.push({ bars, top: top + j * height, height });
-    top += laneHeights[i]!;
+  for (const lane of lanes) {
+    const padding = lane.rows.length > 1 ? LANE_PADDING : 0;
+    const height = Math.max(rowHeight, MIN_LANE_HEIGHT / lane.rows.length);
+    for (const [i, bars] of lane.rows.entries()) rows.push({ bars, top: top + padding + i * height, height });
+    const laneHeight = lane.rows.length * height + 2 * padding;
+    laneHeights.push(laneHeight);
+    top += laneHeight;
   }
   return { rows, laneHeights, height: top };
 }
