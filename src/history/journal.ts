@@ -1,4 +1,4 @@
-// The files of a job that is running on this machine. They are brought up to date a few times a second, so that
+// The files of a job that is running on this machine. They are brought up to date twice a second, so that
 // other processes can follow the job, and ask for its end. Nothing here throws.
 import { appendFileSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { MB } from "../base/display.js";
@@ -13,7 +13,7 @@ import { type Details, isOver, type JobSummary } from "./model.js";
 import { newEntry, warnOfUnwrittenHistory } from "./new-entry.js";
 import { saveSummary } from "./saved-summary.js";
 
-const UPDATE_MS = 250;
+const UPDATE_MS = 500;
 /** A mapper that prints every record must not fill the user's home folder for a week. */
 const MAX_LOG_BYTES = 64 * MB;
 
