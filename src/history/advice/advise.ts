@@ -1,7 +1,7 @@
 // Says what would make a job faster, from its counters and timings. docs/tuning.md lists the rules.
 import { Configuration } from "../../conf/configuration.js";
 import type { Advice, ConfigurationEntry, JobHistory } from "../model.js";
-import { bottleneck } from "./bottleneck-rule.js";
+import { bottlenecks } from "./bottleneck-rule.js";
 import { Facts } from "./facts.js";
 import {
   missingCombiner,
@@ -33,5 +33,5 @@ export function advise(job: JobHistory, configuration: readonly ConfigurationEnt
   const advice = RULES.flatMap((rule) => rule(facts) ?? []);
   // Tiny tasks make any job look slow for what it reads, and the job's own code is not to blame.
   const isExplained = advice.some(({ code }) => code.startsWith("TOO_MANY_"));
-  return isExplained ? advice : advice.concat(bottleneck(facts) ?? []);
+  return isExplained ? advice : advice.concat(bottlenecks(facts));
 }

@@ -10,10 +10,11 @@ const WAITING_SHARE = 0.25;
 /** Every healthy job is bound by the CPU too. These are some fifty times slower than a word count. */
 const SLOW = { bytesASecond: MB, millisecondsARecord: 0.05 };
 
-export function bottleneck(facts: Facts): Advice | undefined {
+/** Both can hold, as when slow code shares the cores with other programs. */
+export function bottlenecks(facts: Facts): Advice[] {
   const { matters, cpuShare } = facts;
-  if (!matters || cpuShare === undefined) return undefined;
-  return cpuShare < WAITING_SHARE ? ioBound(facts) : cpuBound(facts);
+  if (!matters || cpuShare === undefined) return [];
+  return [cpuBound(facts) ?? [], cpuShare < WAITING_SHARE ? ioBound(facts) : []].flat();
 }
 
 function ioBound({ job, cpuTime, busyTime, slots }: Facts): Advice {
@@ -29,11 +30,11 @@ function ioBound({ job, cpuTime, busyTime, slots }: Facts): Advice {
 }
 
 function cpuBound({ job, conf, maps, cpuTime }: Facts): Advice | undefined {
-  const { profile } = historyProperties;
+  const { profile, adviceAfter } = historyProperties;
   const bytes = counterValue(job.counters, CounterGroup.fileInput, "BYTES_READ");
   const rate = (1000 * bytes) / cpuTime;
   const isSlow = rate < SLOW.bytesASecond && cpuTime > SLOW.millisecondsARecord * maps.count("MAP_OUTPUT_RECORDS");
-  if (bytes === 0 || !isSlow || conf.read(profile)) return undefined;
+  if (bytes === 0 || !isSlow || cpuTime < conf.read(adviceAfter) || conf.read(profile)) return undefined;
   return {
     code: "CPU_BOUND",
     finding: "The tasks compute a lot for what they read",
