@@ -1,4 +1,4 @@
-// Runs a command beside a real Hadoop cluster that lasts as long as the command does. See docs/hdfs.md.
+// Runs a command beside a real Hadoop cluster that lasts as long as the command does. See docs/contributing.md.
 // This half fetches Hadoop and opens the namespaces; inside.ts starts the daemons in them.
 
 import { spawn } from "node:child_process";
