@@ -12,6 +12,8 @@ export const PREFIX_BYTES = 7;
 const MORE = 8;
 const INSERTION_SORT_BELOW = 24 * ENTRY;
 const MAX_DIGIT_BITS = 11;
+const TIES_AT_ONCE = 32;
+const LOAD_BATCH = 128;
 
 const bucketEnds = new Int32Array(1 << MAX_DIGIT_BITS);
 
@@ -32,11 +34,13 @@ export function keyGoesOn(low: number): boolean {
 const touched = new Int32Array(1);
 
 /** Loads the byte at `offset` from each key. No load waits for another, so their cache misses overlap. */
-export function touchKeys(bytes: Uint8Array, entries: Int32Array, from: number, to: number, offset: number): void {
+export function touchKeys(view: DataView, entries: Int32Array, from: number, to: number, offset: number): void {
   let seen = 0;
   for (let i = from + POINTER; i + 3 * ENTRY < to; i = (i + 4 * ENTRY) | 0) {
-    seen |= bytes[(entries[i]! + offset) | 0]! | bytes[(entries[(i + ENTRY) | 0]! + offset) | 0]!;
-    seen |= bytes[(entries[(i + 2 * ENTRY) | 0]! + offset) | 0]! | bytes[(entries[(i + 3 * ENTRY) | 0]! + offset) | 0]!;
+    seen |= view.getInt8((entries[i]! + offset) | 0) | view.getInt8((entries[(i + ENTRY) | 0]! + offset) | 0);
+    seen |=
+      view.getInt8((entries[(i + 2 * ENTRY) | 0]! + offset) | 0) |
+      view.getInt8((entries[(i + 3 * ENTRY) | 0]! + offset) | 0);
   }
   touched[0] = seen;
 }
@@ -46,18 +50,18 @@ export function touchKeys(bytes: Uint8Array, entries: Int32Array, from: number, 
  * `view`; the integer before the key is its length. `spare` is as long as `entries`.
  */
 export function sortEntries(view: DataView, entries: Int32Array, spare: Int32Array, from: number, to: number): void {
-  // Ranges still to sort, as (from, to, depth). Each range's keys agree in their first `depth` bytes.
+  // Ranges as (from, to, depth). Each range's keys agree in their first `depth` bytes.
   const pending = [from, to, 0];
+  // Ranges that need their next seven bytes before they can be sorted. They wait so as to fetch together.
+  const tied: number[] = [];
   while (pending.length > 0) {
     const depth = pending.pop()!;
     const end = pending.pop()!;
     const start = pending.pop()!;
-    if (end - start < INSERTION_SORT_BELOW) {
-      insertionSort(entries, start, end);
-      queueTies(view, entries, start, end, depth, pending);
-    } else if (!distribute(entries, spare, start, end, depth, pending)) {
-      queueTies(view, entries, start, end, depth, pending);
-    }
+    const isSmall = end - start < INSERTION_SORT_BELOW;
+    if (isSmall) insertionSort(entries, start, end);
+    if (isSmall || !distribute(entries, spare, start, end, depth, pending)) findTies(entries, start, end, depth, tied);
+    if (tied.length >= 3 * TIES_AT_ONCE || pending.length === 0) loadPrefixes(view, entries, tied, pending);
   }
 }
 
@@ -80,29 +84,50 @@ function insertionSort(entries: Int32Array, start: number, end: number): void {
   }
 }
 
-/** In a range that is in prefix order, loads the next seven bytes of each group of ties and queues it. */
-function queueTies(
-  view: DataView,
-  entries: Int32Array,
-  start: number,
-  end: number,
-  depth: number,
-  pending: number[],
-): void {
-  const deeper = depth + PREFIX_BYTES;
+/** Adds the groups of ties in a range that is in prefix order to `tied`. */
+function findTies(entries: Int32Array, start: number, end: number, depth: number, tied: number[]): void {
   for (let first = start, after = start; first < end; first = after) {
     const high = entries[first]!;
     const low = entries[first + 1]!;
     do after += ENTRY;
     while (after < end && entries[after] === high && entries[after + 1] === low);
-    if (after - first === ENTRY || !keyGoesOn(low)) continue;
-    for (let i = first; i < after; i += ENTRY) {
-      const key = entries[i + POINTER]!;
-      const left = view.getInt32(key - 4, true) - deeper;
-      entries[i] = prefixHigh(view, key + deeper, left);
-      entries[i + 1] = prefixLow(view, key + deeper, left);
+    if (after - first > ENTRY && keyGoesOn(low)) tied.push(first, after, depth + PREFIX_BYTES);
+  }
+}
+
+/** Scratch for `loadPrefixes`: [entry, depth, pointer] for each key whose next seven bytes are wanted. */
+const batch = new Int32Array(LOAD_BATCH * ENTRY);
+
+/** Gives the `tied` ranges their next prefixes, and moves them to `pending`. */
+function loadPrefixes(view: DataView, entries: Int32Array, tied: number[], pending: number[]): void {
+  let size = 0;
+  while (tied.length > 0) {
+    const depth = tied.pop()!;
+    const end = tied.pop()!;
+    const start = tied.pop()!;
+    pending.push(start, end, depth);
+    for (let i = start; i < end; i += ENTRY) {
+      batch[size] = i;
+      batch[size + 1] = depth;
+      batch[size + POINTER] = entries[i + POINTER]!;
+      size += ENTRY;
+      if (size < batch.length) continue;
+      loadBatch(view, entries, size);
+      size = 0;
     }
-    pending.push(first, after, deeper);
+  }
+  loadBatch(view, entries, size);
+}
+
+function loadBatch(view: DataView, entries: Int32Array, size: number): void {
+  touchKeys(view, batch, 0, size, 0);
+  for (let at = 0; at < size; at += ENTRY) {
+    const i = batch[at]!;
+    const depth = batch[at + 1]!;
+    const key = batch[at + POINTER]!;
+    const left = view.getInt32(key - 4, true) - depth;
+    entries[i] = prefixHigh(view, key + depth, left);
+    entries[i + 1] = prefixLow(view, key + depth, left);
   }
 }
 

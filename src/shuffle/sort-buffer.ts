@@ -158,9 +158,9 @@ class EntryCursor implements RecordCursor {
     const { view } = this.memory;
     const stop = Math.min(this.at + FETCH_AHEAD, this.to);
     for (let offset = -VALUE_LENGTH; offset < this.reach; offset += CACHE_LINE) {
-      touchKeys(this.memory.bytes, entries, this.at, stop, offset);
+      touchKeys(view, entries, this.at, stop, offset);
     }
-    touchKeys(this.memory.bytes, entries, this.at, stop, this.reach);
+    touchKeys(view, entries, this.at, stop, this.reach);
     for (let i = this.at; i < stop; i += ENTRY) {
       const key = entries[i + POINTER]!;
       const valueStart = key + view.getInt32(key - KEY_LENGTH, true);
