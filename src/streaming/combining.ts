@@ -1,25 +1,33 @@
 // Runs the combiner command on each bufferful of a mapper's pairs. What it prints is partitioned and sorted like any
 // map output, so a combiner that prints its keys in another order, as one with a dictionary does, is still right.
+import { MB } from "../base/display.js";
+import { jobProperties } from "../conf/properties/job.js";
 import type { Context } from "../model/context.js";
 import { CounterGroup, type TaskCounter } from "../model/counters.js";
 import { Command, type Output } from "./command.js";
 import { type PairSink, writeLine } from "./lines.js";
-import type { PairBuffer } from "./pair-buffer.js";
+import { PairBuffer } from "./pair-buffer.js";
 import type { Settings, Step } from "./settings.js";
 import { shuffling, unshuffling } from "./shuffled.js";
 import type { Span } from "./span.js";
 
+/** Passed from one attempt on this thread to the next, so that none waits for the garbage collector to free it. */
+let idleBuffer: PairBuffer | undefined;
+
 export class Combining implements Output {
+  private readonly buffer: PairBuffer;
   private readonly intake: PairSink;
 
   constructor(
     private readonly step: Step,
     private readonly settings: Settings,
     private readonly context: Context<never, never>,
-    private readonly buffer: PairBuffer,
     private readonly output: PairSink,
   ) {
-    this.intake = shuffling(settings.order, buffer);
+    const budget = context.conf.read(jobProperties.sortMegabytes) * MB;
+    this.buffer = idleBuffer?.budget === budget ? idleBuffer : new PairBuffer(budget);
+    idleBuffer = undefined;
+    this.intake = shuffling(settings.order, this.buffer);
   }
 
   write(key: Span, value: Span): void {
@@ -30,7 +38,12 @@ export class Combining implements Output {
     if (this.buffer.isFull) await this.combine();
   }
 
-  async combine(): Promise<void> {
+  async finish(): Promise<void> {
+    await this.combine();
+    idleBuffer = this.buffer;
+  }
+
+  private async combine(): Promise<void> {
     const pairs = this.buffer.count;
     if (pairs === 0) return;
     const command = new Command(this.step, this.context, this.output);

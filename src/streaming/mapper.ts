@@ -1,5 +1,4 @@
 // Streaming's mapper: feeds a split's lines to the command, and writes what it prints, through any combiner.
-import { MB } from "../base/display.js";
 import { jobProperties } from "../conf/properties/job.js";
 import { LF } from "../formats/text/encoding.js";
 import { type Context, Mapper } from "../model/context.js";
@@ -7,7 +6,6 @@ import type { InputSplit } from "../model/input-format.js";
 import { Combining } from "./combining.js";
 import { Command } from "./command.js";
 import type { PairSink } from "./lines.js";
-import { PairBuffer } from "./pair-buffer.js";
 import { readSettings, type Settings } from "./settings.js";
 import { shuffling } from "./shuffled.js";
 import { Span } from "./span.js";
@@ -32,9 +30,7 @@ export class CommandMapper extends Mapper<InputSplit, Span, Span, Span> {
     this.settings = readSettings(context.conf);
     this.output = this.shuffle(context.conf.read(jobProperties.reduces));
     const { combiner } = this.settings;
-    if (!combiner) return;
-    const buffer = new PairBuffer(context.conf.read(jobProperties.sortMegabytes) * MB);
-    this.combining = new Combining(combiner, this.settings, context, buffer, this.output);
+    this.combining = combiner && new Combining(combiner, this.settings, context, this.output);
   }
 
   map(split: InputSplit, line: Span, context: MapContext): Promise<void> | undefined {
@@ -51,7 +47,7 @@ export class CommandMapper extends Mapper<InputSplit, Span, Span, Span> {
     // As in Hadoop, the command runs even if it has nothing to read.
     if (!this.command) await this.start(undefined);
     await this.command!.finish();
-    await this.combining?.combine();
+    await this.combining?.finish();
   }
 
   /** Each split has a run of the command, whose environment names it. */

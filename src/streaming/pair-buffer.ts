@@ -39,7 +39,7 @@ export class PairBuffer implements PairSink {
   private staged = 0;
   private readonly sorter: SortBuffer;
 
-  constructor(private readonly budget: number) {
+  constructor(readonly budget: number) {
     this.table = new KeyTable(Math.max(budget / 2, 256 * MAX_BURST));
     this.stretches = new ByteWriter(budget / 2);
     this.sorter = new SortBuffer(budget / 2);
