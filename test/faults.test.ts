@@ -30,7 +30,7 @@ test.each<[string, Omit<Fault, "skip">, RegExp]>([
   ["a crash in a half-made pending folder", { kind: "SIGKILL", site: `mkdir ${PENDING}/old` }, /died, with nothing/],
   ["a crash during clean-up", { kind: "SIGKILL", site: `rmdir ${PENDING}/old` }, /after the commit/],
   ["a failed rename", { kind: "I/O error", site: SECOND_RENAME }, /clear error/],
-  ["a failed restore", { kind: "I/O error", site: SECOND_RENAME, lasts: "rename" }, /put the earlier output back/],
+  ["a failed restore", { kind: "I/O error", site: SECOND_RENAME, lasts: "" }, /put the earlier output back/],
   ["a failed sync", { kind: "I/O error", site: `sync ${PENDING}/new/part-r` }, /clear error/],
   ["history that cannot be written", { kind: "full disk", site: "mkdir state/howdah/history/T" }, /^right output/],
   ["a rival between the two renames", rival("combined", false, SECOND_RENAME), /won whole/],

@@ -29,7 +29,8 @@ export class ByteWriter {
   }
 
   private grow(count: number): void {
-    const larger = new Memory(Math.max(this.memory.capacity * 2, this.length + count));
+    // With room to spare, or the one byte that follows a huge value would copy it again.
+    const larger = new Memory(Math.max(this.memory.capacity * 2, this.length + count + (count >>> 4)));
     this.memory.bytes.copy(larger.bytes, 0, 0, this.length);
     this.memory = larger;
   }

@@ -43,20 +43,19 @@ export async function recoverOutput(fs: FileSystem, outputPath: string): Promise
 
 /** An output that was moved aside goes with the folder only if the new one has taken its place. */
 async function removePending(fs: FileSystem, folder: string): Promise<void> {
-  await putBack(fs, folder);
-  await fs.delete(folder);
-}
-
-async function putBack(fs: FileSystem, folder: string): Promise<void> {
   const setAside = joinPath(folder, SET_ASIDE);
   const isUnpublished = (await fs.stat(joinPath(folder, GATHERED))) && (await fs.stat(setAside));
   for (const { path } of isUnpublished ? await fs.list(setAside) : []) {
-    const outputPath = joinPath(parentPath(folder), baseName(path));
-    await fs.rename(path, outputPath).catch((cause) => {
-      const message = `The earlier output could not be put back at ${outputPath}. It is safe in ${path}: move or remove it.`;
-      throw new HowdahError("OUTPUT_SET_ASIDE", message, { cause });
-    });
+    await putBack(fs, path, joinPath(parentPath(folder), baseName(path)));
   }
+  await fs.delete(folder);
+}
+
+async function putBack(fs: FileSystem, path: string, outputPath: string): Promise<void> {
+  await fs.rename(path, outputPath).catch((cause) => {
+    const problem = `The earlier output could not be put back at ${outputPath}.`;
+    throw new HowdahError("OUTPUT_SET_ASIDE", `${problem} It is safe in ${path}: move or remove it.`, { cause });
+  });
 }
 
 /** Throws unless `--overwrite` may replace what is at the output's path. */
@@ -84,6 +83,8 @@ export class PendingOutput {
   /** Local files and folders that must reach the disk before the rename does. */
   private readonly unsynced = new BackgroundSync();
   private readonly gathered: string;
+  /** Where the earlier output is, once it has been moved. */
+  private setAside: string | undefined;
   private lostRaces = 0;
 
   private constructor(
@@ -143,7 +144,7 @@ export class PendingOutput {
     try {
       while (!(await this.tryToPublish()));
     } catch (error) {
-      await putBack(fs, folder);
+      if (this.setAside) await putBack(fs, this.setAside, outputPath);
       throw error;
     }
     if (!isLocal(outputPath)) return;
@@ -169,8 +170,11 @@ export class PendingOutput {
       if (existing) {
         await checkReplaceable(fs, existing);
         const setAside = joinPath(this.folder, SET_ASIDE, baseName(outputPath));
+        // What was set aside before has since been replaced by another job's output.
+        this.setAside = undefined;
         await fs.delete(setAside);
         await fs.rename(outputPath, setAside);
+        this.setAside = setAside;
       }
       await fs.rename(this.gathered, outputPath);
       return true;

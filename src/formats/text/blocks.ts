@@ -2,6 +2,7 @@
 //
 // One rule serves both ends of a split: a boundary at position P falls after the first terminator from P on.
 // Neighbours apply it to the same P, so each record has exactly one owner.
+import { MB } from "../../base/display.js";
 import type { HowdahError } from "../../base/errors.js";
 import { refuseCompressed } from "../../compression/index.js";
 import { recordTooLarge } from "../errors.js";
@@ -76,7 +77,8 @@ class BlockCutter {
   private joined(chunk: Buffer): Buffer {
     const { pending } = this;
     const length = pending.length + chunk.length;
-    if (length > this.store.length) this.store = Buffer.allocUnsafeSlow(2 * length);
+    // Untouched pages cost nothing, while each outgrown store stays in memory until it is collected.
+    if (length > this.store.length) this.store = Buffer.allocUnsafeSlow(length + Math.min(7 * length, 64 * MB));
     if (pending.buffer !== this.store.buffer || pending.byteOffset > 0) this.store.set(pending);
     this.store.set(chunk, pending.length);
     return this.store.subarray(0, length);
