@@ -25,6 +25,8 @@ export async function planRanges(plan: JobPlan, segments: readonly Segment[], wo
   const wanted = Math.ceil((workers * RANGES_PER_WORKER) / reduces);
   const count = Math.min(wanted, Math.floor(totalBytes(segments) / MIN_RANGE_BYTES));
   if (count < 2 || reduces >= workers || !canReduceByRange(definition, conf)) return [{}];
+  // Each search for a cut reads whole blocks, so a huge record would be in memory many times over.
+  if (segments.some(({ largestBlock }) => largestBlock > MIN_RANGE_BYTES)) return [{}];
   const { prefixEnd = (record) => record.valueStart } = new Keys(definition, reduces).grouping;
   return cutIntoRanges(segments, count, { compressor: await spillCompressor(conf), onBlock() {} }, prefixEnd);
 }
