@@ -1,6 +1,6 @@
 // Private temporary folders on this machine. Each names the process that owns it, so that what a crash
 // leaves behind is removed by the next run, and what a running job needs is not.
-import { lstatSync, mkdirSync, readdirSync, rmSync, statfsSync } from "node:fs";
+import { accessSync, constants, lstatSync, mkdirSync, readdirSync, rmSync, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { crc32 } from "node:zlib";
@@ -22,10 +22,21 @@ export function privateFolder(folder: string): string {
   );
 }
 
-/** The user's own folder `name` among the temporary files. Data larger than memory cannot go to a /tmp in RAM. */
+/** The user's own folder `name` among the temporary files. */
 export function temporaryRoot(name: string): string {
-  const inRam = tmpdir() === "/tmp" && statfsSync("/tmp").type === TMPFS_MAGIC;
-  return join(privateFolder(join(inRam ? "/var/tmp" : tmpdir(), `howdah-${process.getuid?.()}`)), name);
+  return join(privateFolder(join(temporaryFolder(), `howdah-${process.getuid?.()}`)), name);
+}
+
+/** Data larger than memory cannot go to a /tmp in RAM. A container with a read-only root may have nothing else. */
+function temporaryFolder(): string {
+  if (tmpdir() !== "/tmp" || statfsSync("/tmp").type !== TMPFS_MAGIC) return tmpdir();
+  try {
+    accessSync("/var/tmp", constants.W_OK);
+    return "/var/tmp";
+  } catch {
+    warn("Temporary files go to /tmp, which is in RAM. For a large job, point TMPDIR at a disk.");
+    return "/tmp";
+  }
 }
 
 /** A name, unlike a file in the folder, is there from the folder's first moment to its last. */
