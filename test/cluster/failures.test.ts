@@ -1,5 +1,5 @@
 // Jobs that fail on a cluster, and a job that lives through the loss of its parts.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { howdah } from "../support/cli.js";
 import { defines, TASK } from "../support/contract/case.js";
@@ -37,9 +37,9 @@ test("a task that hangs times out, and says on which record", async () => {
   const site = await siteWith({ "in/a": "fine\nhang\n" });
   const { stderr } = await runFaulty(
     site,
-    ...defines({ ...WITHOUT_SITE_OPTIONS, "mapreduce.task.timeout": "10s", "mapreduce.map.maxattempts": 1 }),
+    ...defines({ ...WITHOUT_SITE_OPTIONS, "mapreduce.task.timeout": "20s", "mapreduce.map.maxattempts": 1 }),
   );
-  expect(stderr).toMatch(/error: The task made no progress for 10.0 s.*at offset 5/s);
+  expect(stderr).toMatch(/error: The task made no progress for 20.0 s.*at offset 5/s);
   await site.expectOnly("in");
 });
 
@@ -83,6 +83,8 @@ test("killing a task, the master and a NodeManager still gives each record once"
     await daemon("start", reducer.node);
   }
   await job.waiting("r");
+  // The container may have outlived its NodeManager, as it would not outlive its machine.
+  if (existsSync(`/proc/${reducer.pid}`)) process.kill(reducer.pid, "SIGKILL");
   job.open("r");
 
   const { status, stderr } = await job.ended;

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import type { Configuration } from "../../conf/configuration.js";
 import { yarnProperties } from "../../conf/properties/yarn.js";
 import type { DelegationToken } from "../../fs/http/tokens.js";
+import { contains } from "../../fs/path.js";
 import type { JobPlan } from "../plan.js";
 import { leanJavaOptions } from "./containers.js";
 import { isSmallJob } from "./job-xml.js";
@@ -38,7 +39,7 @@ export function applicationRequest(
     "keep-containers-across-application-attempts": false,
     resource: { memory: conf.read(yarnProperties.masterMegabytes), vCores: conf.read(yarnProperties.masterCores) },
     "am-container-spec": {
-      "local-resources": entries(resources.map((resource) => [resource.link, localResource(resource)])),
+      "local-resources": entries(resources.map((resource) => [resource.link, localResource(resource, plan)])),
       environment: entries(environment(conf)),
       commands: { command: command(plan) },
       credentials: {
@@ -53,8 +54,10 @@ export function applicationRequest(
   };
 }
 
-function localResource({ uri, kind, size, timestamp }: Resource): object {
-  return { resource: uri, type: kind.toUpperCase(), visibility: "PRIVATE", size, timestamp };
+function localResource({ uri, path, kind, size, timestamp }: Resource, { stagingFolder }: JobPlan): object {
+  // A node drops the first kind when the job ends, and keeps the second for the user's next job.
+  const visibility = contains(stagingFolder, path) ? "APPLICATION" : "PRIVATE";
+  return { resource: uri, type: kind.toUpperCase(), visibility, size, timestamp };
 }
 
 /** Node is tried first: YARN reports what a master that failed has printed, but not what a task has. */

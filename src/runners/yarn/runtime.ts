@@ -11,7 +11,7 @@ import { clientProperties } from "../../conf/properties/client.js";
 import { yarnProperties } from "../../conf/properties/yarn.js";
 import type { FileSystem } from "../../fs/file-system.js";
 import { fileSystemFor } from "../../fs/index.js";
-import { joinPath, parentPath, parsePath, qualify } from "../../fs/path.js";
+import { isLocal, joinPath, parentPath, parsePath, qualify } from "../../fs/path.js";
 import { ownedFolder, removeFolder, temporaryRoot } from "../../fs/scratch.js";
 import type { JobPlan } from "../plan.js";
 
@@ -39,7 +39,7 @@ export class SharedFiles {
     if (conf.read(yarnProperties.installedNode)) return undefined;
     const given = conf.read(yarnProperties.nodeBuild) ?? ownNode();
     const path = qualify(parsePath(given).scheme ? given : `file:${realpathOf(given)}`, conf);
-    if (!path.startsWith("/")) return path;
+    if (!isLocal(path)) return path;
     const source = await fileSystemFor(path, conf);
     const hash = createHash("sha256");
     for await (const chunk of source.read(path)) hash.update(chunk);
