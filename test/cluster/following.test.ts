@@ -21,7 +21,9 @@ test("Ctrl-C kills a running job and `howdah job kill` one that waits, and both 
   const rival = await startGated(site, {}).ended;
   expect(rival.stderr).toMatch(/error: The output .* already exists/);
 
-  const detached = await startGated({ ...site, output: `${site.folder}/second` }, inSmallQueue, "--detach").ended;
+  // Masters may take half of the cluster at most, and the first job's has some of that.
+  const tooLarge = { ...inSmallQueue, "yarn.app.mapreduce.am.resource.mb": 4096 };
+  const detached = await startGated({ ...site, output: `${site.folder}/second` }, tooLarge, "--detach").ended;
   const waitingId = detached.stdout.trim();
   expect(detached).toMatchObject({ status: 0, stdout: expect.stringMatching(/^job_\d+_\d+\n$/) });
   await eventually(async () => /the queue runs as many jobs as it may/.test((await askJob("status", waitingId)).note));
