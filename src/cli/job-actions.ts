@@ -16,6 +16,10 @@ import { localJobs } from "../runners/local/local-jobs.js";
 import { YarnJobClient } from "../runners/yarn/yarn-job-client.js";
 import { countersText, listText, statusText } from "./job-text.js";
 
+function hasWholeHistory(job: JobSummary | undefined): boolean {
+  return job !== undefined && isOver(job.state) && job.state !== "LOST";
+}
+
 export class JobActions {
   private readonly store: HistoryStore;
   private readonly cluster: JobClient | undefined;
@@ -29,10 +33,9 @@ export class JobActions {
   }
 
   async list(): Promise<void> {
-    const stored = this.store.list();
-    const storedIds = new Set(stored.map(({ jobId }) => jobId));
-    const others = (await this.clusterJobs()).filter(({ jobId }) => !storedIds.has(jobId));
-    const jobs = [...stored, ...others].sort((a, b) => b.startTime - a.startTime);
+    const byId = new Map(this.store.list().map((job) => [job.jobId, job]));
+    for (const job of await this.clusterJobs()) if (!hasWholeHistory(byId.get(job.jobId))) byId.set(job.jobId, job);
+    const jobs = [...byId.values()].sort((a, b) => b.startTime - a.startTime);
     if (jobs.length === 0 && !this.asJson) printMessage(`There are no jobs in ${this.store.folder}.\n`);
     else this.print(jobs, () => listText(jobs));
   }
@@ -94,11 +97,12 @@ export class JobActions {
     return JOB_ID.test(jobId) && !isLocalId(jobId) ? this.cluster : undefined;
   }
 
-  /** This machine's history has advice that the cluster lacks, so it goes first. */
+  /** This machine's history has advice that the cluster lacks, so it goes first once the job is over. */
   private clientFor(jobId: string): JobClient {
-    if (this.store.summary(jobId)) return localJobs(this.store);
+    const stored = this.store.summary(jobId);
     const cluster = this.clusterOf(jobId);
-    if (cluster) return cluster;
+    if (cluster && !hasWholeHistory(stored)) return cluster;
+    if (stored) return localJobs(this.store);
     if (!JOB_ID.test(jobId)) {
       throw new UsageError(`${preview(jobId)} is not a job's ID or a .jhist file. \`howdah job list\` gives the IDs.`);
     }

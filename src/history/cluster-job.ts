@@ -10,6 +10,7 @@ import type { Details } from "./model.js";
 import { newEntry, warnOfUnwrittenHistory } from "./new-entry.js";
 import { saveProfile } from "./profile-files.js";
 import { saveSummary } from "./saved-summary.js";
+import { HistoryStore } from "./store.js";
 
 /** What a finished job left on the cluster. */
 export interface ClusterJobFiles {
@@ -23,7 +24,7 @@ export interface ClusterJobFiles {
   readonly profiles?: Readonly<Record<string, string>>;
 }
 
-/** Never throws. */
+/** Completes the entry that was kept while the job ran, if there is one. Never throws. */
 export function storeClusterJob(conf: Configuration, jobId: string, files: ClusterJobFiles): void {
   let folder: JobFolder | undefined;
   try {
@@ -36,10 +37,10 @@ export function storeClusterJob(conf: Configuration, jobId: string, files: Clust
 
 function writeEntry(conf: Configuration, jobId: string, { jhist, details, logs = {} }: ClusterJobFiles): JobFolder {
   const job = parseJhist(jhist, `The history of ${jobId}`);
-  const folder = newEntry(conf, jobId, job.startTime);
+  const folder = HistoryStore.of(conf).folderOf(jobId) ?? newEntry(conf, jobId, job.startTime);
   writeFileSync(folder.jhist, jhist, PRIVATE);
   writeFileSync(folder.details, details.map(detailsLine).join(""), PRIVATE);
-  mkdirSync(folder.logs, { mode: 0o700 });
+  mkdirSync(folder.logs, { recursive: true, mode: 0o700 });
   for (const [attemptId, text] of Object.entries(logs)) writeFileSync(folder.log(basename(attemptId)), text, PRIVATE);
   saveSummary(folder, job);
   return folder;

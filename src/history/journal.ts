@@ -1,4 +1,4 @@
-// The files of a job that is running on this machine. They are brought up to date twice a second, so that
+// The files of a job that this process runs or follows. They are brought up to date twice a second, so that
 // other processes can follow the job, and ask for its end. Nothing here throws.
 import { appendFileSync, existsSync, statSync, writeFileSync } from "node:fs";
 import { MB } from "../base/display.js";
@@ -61,6 +61,11 @@ export class Journal {
     });
   }
 
+  /** Leaves the files as they are. */
+  stop(): void {
+    clearInterval(this.timer);
+  }
+
   /** The last call is the one that finds the job over. */
   update(): void {
     const { folder, unwritten } = this;
@@ -75,7 +80,7 @@ export class Journal {
       this.isBroken = false;
     });
     orWarn(() => saveSummary(folder, summary, isOver(summary.state) ? undefined : this.owner));
-    if (isOver(summary.state)) clearInterval(this.timer);
+    if (isOver(summary.state)) this.stop();
     else if (existsSync(folder.killRequest)) this.job.kill();
   }
 }

@@ -1,4 +1,5 @@
-// Turns what happens to a local job into Hadoop's events and howdah's details, for its journal.
+// Turns what happens to a job into Hadoop's events and howdah's details, for its journal.
+// A cluster's job is recorded as a whole only, until its master's own file takes the place of ours.
 import type { Configuration } from "../conf/configuration.js";
 import { CounterGroup, Counters, type CounterValues } from "../model/counters.js";
 import { type AttemptIdParts, formatAttemptId, formatTaskId } from "../model/ids.js";
@@ -30,7 +31,12 @@ export class JobRecorder {
     this.journal = new Journal(conf, job);
     const { jobId, name, user, startTime, map, reduce } = job.summary();
     const jobid = withoutLocal(jobId);
-    const submitted = { jobName: name, userName: user, submitTime: startTime, workflowId: jobId };
+    const submitted = {
+      jobName: name,
+      userName: user,
+      submitTime: startTime,
+      workflowId: jobId,
+    };
     const inited = { launchTime: startTime, totalMaps: map.tasks, totalReduces: reduce.tasks, uberized: false };
     const jobConfPath = this.folder?.configuration ?? "";
     this.journal.addEvent(jhistEvent("JOB_SUBMITTED", { jobid, ...submitted, jobConfPath, jobQueueName: "default" }));
@@ -42,6 +48,11 @@ export class JobRecorder {
   /** Undefined if the job leaves no history. */
   get folder(): JobFolder | undefined {
     return this.journal.folder;
+  }
+
+  /** Stops writing, and leaves the entry to whoever has the whole of the job's history. */
+  handOver(): void {
+    this.journal.stop();
   }
 
   addDetails(details: Details): void {

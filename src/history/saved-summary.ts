@@ -11,6 +11,11 @@ const MAX_SILENCE_MS = 600_000;
 /** A link could lead out of the history folder. Node takes a number for `flag`, though its types do not say so. */
 const NO_LINKS = { encoding: "utf8", flag: (constants.O_RDONLY | constants.O_NOFOLLOW) as unknown as string } as const;
 
+const WHY_LOST = {
+  local: "The process that ran it has died.",
+  yarn: "The client that followed it has gone. The cluster may still be running it.",
+};
+
 interface SavedSummary extends JobSummary {
   /** The process that runs the job, until it ends. */
   owner?: ProcessIdentity;
@@ -34,7 +39,7 @@ export function readSummary(folder: JobFolder): JobSummary | undefined {
     if (isOver(saved.state) || (saved.owner && isAlive(saved.owner, folder))) return summaryOf(saved);
     // The process may have finished the job, and exited, since the first reading.
     const latest = summaryOf(readSaved(folder));
-    return isOver(latest.state) ? latest : { ...latest, state: "LOST", note: "The process that ran it has died." };
+    return isOver(latest.state) ? latest : { ...latest, state: "LOST", note: WHY_LOST[latest.runner] };
   } catch {
     return undefined;
   }

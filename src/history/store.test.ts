@@ -7,6 +7,7 @@ import { thisProcess } from "../base/process-identity.js";
 import { Configuration } from "../conf/configuration.js";
 import { storeClusterJob } from "./cluster-job.js";
 import { historyFolder } from "./layout.js";
+import { JobRecorder } from "./recorder.js";
 import { saveSummary } from "./saved-summary.js";
 import { HistoryStore } from "./store.js";
 
@@ -36,6 +37,26 @@ test("a cluster's job is stored with its own failures, logs, profiles and masked
   expect(job.tasks[0]!.attempts[0]!.failure).toEqual(failure);
   expect(job.configuration).toContainEqual({ name: "my.password", value: "<redacted>", source: "code" });
   expect([store.log(CLUSTER_JOB, MAP), store.profile(CLUSTER_JOB, MAP)]).toEqual(["hello", "{}"]);
+});
+
+test("a cluster's job shows its progress while it is followed, and then its master's history", () => {
+  const { conf, store, add, ids } = history();
+  const phase = { tasks: 2, completed: 1, progress: 0.5 };
+  const running = {
+    jobId: CLUSTER_JOB,
+    name: "n",
+    user: "u",
+    runner: "yarn",
+    state: "RUNNING",
+    map: phase,
+    reduce: phase,
+  };
+  const recorder = new JobRecorder(conf, { summary: () => ({ ...running, startTime: Date.now() }), kill() {} }, []);
+  expect(store.load(CLUSTER_JOB)).toMatchObject(running);
+  recorder.handOver();
+  add(CLUSTER_JOB);
+  expect(ids()).toEqual([CLUSTER_JOB]);
+  expect(store.load(CLUSTER_JOB)).toMatchObject({ state: "SUCCEEDED", logs: [MAP] });
 });
 
 test("the history server's folder in a cluster's site files is not taken for this machine's", () => {

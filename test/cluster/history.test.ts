@@ -15,14 +15,18 @@ test("a cluster's job is recorded and profiled like a local one", async () => {
   await fs.write(`${folder}/in`, Readable.from([Buffer.from(`${"hot\n".repeat(99)}cold\n`)]));
   const here = folderWith();
   const options = ["-Drounds=2000000", "-Dmapreduce.task.profile=true", "-Dmy.password=hunter2"];
-  const { status, stderr } = await howdah(here, ["run", JOB, `${folder}/in`, `${folder}/out`, ...options]);
+  const store = HistoryStore.of(conf);
+  const running = howdah(here, ["run", JOB, `${folder}/in`, `${folder}/out`, ...options]);
+  const live = () => store.list().map(({ jobId }) => store.load(jobId));
+  await expect.poll(live, { timeout: 240_000 }).toMatchObject([{ runner: "yarn", state: "RUNNING" }]);
+  const { status, stderr } = await running;
   expect(status, stderr).toBe(0);
   expect(stderr).toMatch(/Profiled 2 attempts.*\n +\d+% +slowChecksum +\S*test\/jobs\/tuning\.ts:\d+\n/);
 
   const jobId = /job_\d+_\d+/.exec(stderr)![0];
   const attempts = ["m", "r"].map((kind) => `${jobId.replace("job", "attempt")}_${kind}_000000_0`);
   expect(readdirSync(here).sort()).toEqual(attempts.map((id) => `${id}.cpuprofile`));
-  const job = HistoryStore.of(conf).load(jobId);
+  const job = store.load(jobId);
   expect(job).toMatchObject({ runner: "yarn", state: "SUCCEEDED", profiles: attempts });
   expect(job.damage).toBeUndefined();
   expect(job.tasks).toMatchObject([

@@ -5,7 +5,9 @@ import { warn } from "../../base/log.js";
 import { yarnProperties } from "../../conf/properties/yarn.js";
 import { fileSystemFor } from "../../fs/index.js";
 import { storeClusterJob } from "../../history/cluster-job.js";
+import type { JobSummary } from "../../history/model.js";
 import { toCounters } from "../../history/recorded-counters.js";
+import { JobRecorder } from "../../history/recorder.js";
 import { describeFailure, type Failure } from "../../task/failure.js";
 import { type JobState, JobStatus, type PhaseStatus } from "../job-status.js";
 import { inputBytes, type JobPlan } from "../plan.js";
@@ -100,7 +102,13 @@ export class YarnJob implements RunningJob {
   private async follow(): Promise<JobStatus> {
     const following = new AbortController();
     void this.followProgress(following.signal);
-    await this.pollUntil(hasEnded).finally(() => following.abort());
+    const recorder = this.startRecording();
+    try {
+      await this.pollUntil(hasEnded);
+    } finally {
+      following.abort();
+      recorder?.handOver();
+    }
     const findings = await this.remains.examine(this.application.diagnostics ?? "");
     const outcome = await this.conclude(findings.failure);
     const { map, reduce, counters } = findings.recorded ?? { ...this.phases, counters: {} };
@@ -110,6 +118,7 @@ export class YarnJob implements RunningJob {
     this.record(findings);
     this.phases = { map, reduce };
     this.end = { ...outcome, finishTime: Date.now(), counters: toCounters(counters) };
+    if (!findings.jhist) recorder?.jobEnded(this.end.counters.toJSON(), outcome.failure);
     return this.status();
   }
 
@@ -133,6 +142,14 @@ export class YarnJob implements RunningJob {
     } finally {
       await remains.remove();
     }
+  }
+
+  /** Lets `howdah ui` show the job's progress, for as long as this process stays to follow it. */
+  private startRecording(): JobRecorder | undefined {
+    const { plan } = this;
+    if (plan.conf.read(yarnProperties.detached)) return undefined;
+    const summary = (): JobSummary => ({ ...this.status(), user: plan.user, runner: "yarn" });
+    return new JobRecorder(plan.conf, { summary, kill: () => void this.kill().catch(() => {}) }, detailsOfPlan(plan));
   }
 
   /** In this machine's history, for `howdah ui` and for advice. */
