@@ -29,7 +29,7 @@ export { fold, max, min, sum } from "./model/folds.js";
 export type { BadRecord, InputFormat, InputSplit, ReadContext, RecordBatch } from "./model/input-format.js";
 export { type NamedOutput, namedOutput } from "./model/named-output.js";
 export type { CreateFile, OutputFormat, ReadBackContext, RecordWriter, WriteContext } from "./model/output-format.js";
-export type { DataType, Infer } from "./model/types/data-type.js";
+export type { DataType, Infer, NumericType, TupleType } from "./model/types/data-type.js";
 export { t } from "./model/types/t.js";
 export type { ControlledJob } from "./patterns/controlled-job.js";
 export { JobControl } from "./patterns/job-control.js";
@@ -37,5 +37,6 @@ export { defineJoin } from "./patterns/join.js";
 export { readOutput } from "./patterns/read-output.js";
 export { JobStatus } from "./runners/job-status.js";
 export { streamingSpec } from "./streaming/index.js";
+export type { Failure } from "./task/failure.js";
 
 provideApi(api);
