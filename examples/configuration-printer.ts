@@ -1,4 +1,4 @@
-// A Tool that prints its configuration, to show what the generic options do:
+// A Tool that prints its configuration, to show what the generic options do.
 //   howdah run examples/configuration-printer.ts -D color=yellow -conf cluster.xml
 import { Configured, maskSecrets, type Tool } from "howdah";
 
