@@ -8,6 +8,8 @@ import { runTrial } from "./faults/trial.js";
 
 const PENDING = ".out.job_local_";
 const SECOND_RENAME = `rename ${PENDING}/new`;
+// On newer Nodes rmSync is one native call, so a fault can strike only before it.
+const CLEAN_UP = Number.parseInt(process.versions.node, 10) < 23 ? `rmdir ${PENDING}/old` : `rm ${PENDING}`;
 
 function sandboxWithOutput() {
   const sandbox = new Sandbox(true);
@@ -22,13 +24,13 @@ test.each([1, 4, 7, 8, 9, 13, 14, 15])("seed %i ends in the right output or a cl
 test("the trials' jobs merge in several passes, and share a reducer", () => {
   const count = (job: string, site: RegExp) => cleanRun(job).calls.filter((call) => site.test(call.site)).length;
   expect(count("sorted", /^create .*_r__\/run$/)).toBeGreaterThan(4);
-  expect(count("shared", /^appendFile \.out/)).toBeGreaterThan(0);
+  expect(count("shared", /^create \.out.*\/part-r$/)).toBeGreaterThan(1);
 });
 
 test.each<[string, Omit<Fault, "skip">, RegExp]>([
   ["a crash between the two renames", { kind: "SIGKILL", site: SECOND_RENAME }, /put the earlier output back/],
   ["a crash in a half-made pending folder", { kind: "SIGKILL", site: `mkdir ${PENDING}/old` }, /died, with nothing/],
-  ["a crash during clean-up", { kind: "SIGKILL", site: `rmdir ${PENDING}/old` }, /after the commit/],
+  ["a crash during clean-up", { kind: "SIGKILL", site: CLEAN_UP }, /after the commit/],
   ["a failed rename", { kind: "I/O error", site: SECOND_RENAME }, /clear error/],
   ["a failed restore", { kind: "I/O error", site: SECOND_RENAME, lasts: "" }, /put the earlier output back/],
   ["a failed sync", { kind: "I/O error", site: `sync ${PENDING}/new/part-r` }, /clear error/],
