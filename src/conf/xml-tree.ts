@@ -44,7 +44,8 @@ export function parseXml(bytes: Uint8Array, file: string): XmlElement {
   parser.on("opentag", ({ local, attributes }) => {
     const element = { name: local, attributes, children: [], text: "", place: place() };
     open.at(-1)!.children.push(element);
-    if (open.push(element) > MAX_DEPTH) throw badXml(place(), `Elements may nest at most ${MAX_DEPTH} deep.`);
+    if (open.length > MAX_DEPTH) throw badXml(place(), `Elements may nest at most ${MAX_DEPTH} deep.`);
+    open.push(element);
   });
   parser.on("closetag", () => addText(open.pop()!.text));
   parser.write(xml).close();
