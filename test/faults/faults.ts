@@ -76,7 +76,7 @@ export function trialOf(seed: number): Trial {
     const site = random.pick([...new Set(sites)].sort());
     const skip = random.below(sites.filter((each) => each === site).length);
     if (kind === "rival") return rival(job, random.pick([false, true]), site, skip);
-    return { kind, site, skip, lasts, place: random.below(1000) / 1000 };
+    return { kind, site, skip, lasts, onlyInWorker: where === inWorker, place: random.below(1000) / 1000 };
   }
 
   const first = faultOf(random.pick(possible));

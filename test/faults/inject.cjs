@@ -61,7 +61,8 @@ function inject(name, args) {
   isInjecting = true;
   try {
     if (faults.length === 0) note({ site, inWorker: !threads.isMainThread });
-    const starting = faults.map((fault, i) => fault.site === site && Atomics.add(calls, i, 1) === fault.skip);
+    const isHere = (fault) => fault.site === site && !(fault.onlyInWorker && threads.isMainThread);
+    const starting = faults.map((fault, i) => isHere(fault) && Atomics.add(calls, i, 1) === fault.skip);
     for (const [i, fault] of faults.entries()) {
       const goesOn = fault.lasts !== undefined && site.startsWith(fault.lasts) && Atomics.load(calls, i) > fault.skip;
       if (starting[i]) note({ struck: fault.kind });

@@ -27,6 +27,7 @@ export interface Fault {
   skip: number;
   /** From then on, it also strikes at every site that starts with this. */
   lasts?: string;
+  onlyInWorker?: boolean;
   /** Where in the bytes, from 0 to 1. */
   place?: number;
   /** A rival's command. */
