@@ -121,7 +121,7 @@ test("Ctrl-C leaves no data", async () => {
   const { folder, conf, leftOver } = setting();
   const tool = `${fileURLToPath(new URL("jobs/chains.ts", import.meta.url))}#Endless`;
   const { child, ended } = startHowdah(folder, ["run", tool, "-D", `${STAGING}=${conf.get(STAGING)}`, "in", "out"]);
-  while (!leftOver().some((name) => /^job_.*2$/.test(name))) await setTimeout(10);
+  while (!leftOver().some((name) => /^job_\w+_0002\b/.test(name))) await setTimeout(10);
   child.kill("SIGINT");
   expect((await ended).status).toBe(130);
   expect(leftOver()).toEqual([]);
