@@ -73,7 +73,8 @@ export const yarnProperties = {
   mapReduceClassPath: listProperty(
     "mapreduce.application.classpath",
     jarsOf("MAPRED", "mapreduce"),
-    "Where they keep MapReduce's.",
+    "Where the nodes keep MapReduce's jars.",
+    { differs: "Hadoop's files leave it empty, and its client falls back on these folders." },
   ),
   stagingRoot: stringProperty(
     "yarn.app.mapreduce.am.staging-dir",
