@@ -25,6 +25,8 @@ export class Attempt {
   inputFile: string | undefined;
   /** Says which record or key user code is on. */
   place: () => FailurePlace = () => ({ file: this.inputFile });
+  /** The key that a combiner is on. It runs inside some write, whose record is not to blame for what it does. */
+  combinerKey: () => unknown = () => undefined;
   /** The first error that user code was not allowed to recover from. */
   fatal: { readonly error: unknown; readonly place: FailurePlace } | undefined;
 
@@ -39,7 +41,8 @@ export class Attempt {
 
   /** Dooms the attempt and returns `error` to throw. A `catch` in user code must not turn a full disk into lost records. */
   fail(error: unknown): unknown {
-    this.fatal ??= { error, place: this.place() };
+    const key = this.combinerKey();
+    this.fatal ??= { error, place: key === undefined ? this.place() : { file: this.inputFile, key } };
     this.calling = false;
     return this.fatal.error;
   }

@@ -3,7 +3,7 @@
 import { outputCodec } from "../compression/index.js";
 import type { Configuration } from "../conf/configuration.js";
 import { textOutput } from "../formats/text-output.js";
-import type { Context } from "../model/context.js";
+import { decodingWriter } from "../model/decoding-writer.js";
 import type { JobDefinition } from "../model/definition.js";
 import { foldingOf } from "../model/folds.js";
 import type { Attempt } from "./attempt.js";
@@ -11,14 +11,8 @@ import { type Groups, RecordBuffer } from "./groups.js";
 import type { OutputFile } from "./output-files.js";
 import { Values } from "./values.js";
 
-/** For a job that has no reducer but other output types, where each record must be decoded and encoded again. */
-export function identityReducer(key: unknown, values: Iterable<unknown>, context: Context<unknown, unknown>): void {
-  for (const value of values) context.write(key, value);
-}
-
-function isBuiltIn({ reducer, key, value, outputKey, outputValue }: JobDefinition): boolean {
-  if (key.name !== outputKey.name) return false;
-  return reducer ? foldingOf(reducer) !== undefined : value.name === outputValue.name;
+function isBuiltIn({ reducer, key, outputKey }: JobDefinition): boolean {
+  return !reducer || (foldingOf(reducer) !== undefined && key.name === outputKey.name);
 }
 
 export function canReduceByRange(definition: JobDefinition, conf: Configuration): boolean {
@@ -30,16 +24,22 @@ export function canReduceByRange(definition: JobDefinition, conf: Configuration)
 
 /** A function that reduces the current group, if the job's reducer is built in. */
 export function builtInReducer(attempt: Attempt, groups: Groups, part: OutputFile): (() => void) | undefined {
-  const { definition } = attempt.job;
+  const { definition, conf } = attempt.job;
   if (!isBuiltIn(definition)) return undefined;
   const folding = foldingOf(definition.reducer);
-  if (!folding) {
+  const keepsValueType = definition.value.name === definition.outputValue.name;
+  if (!folding && keepsValueType && definition.key.name === definition.outputKey.name) {
     return () => {
       for (let record = groups.nextRecord(); record; record = groups.nextRecord()) part.writeEncoded(record);
     };
   }
+  if (!folding) {
+    const converter = decodingWriter({ conf, keyType: definition.key, valueType: definition.value }, part);
+    return () => {
+      for (let record = groups.nextRecord(); record; record = groups.nextRecord()) converter.write(record);
+    };
+  }
   const result = new RecordBuffer();
-  const keepsValueType = definition.value.name === definition.outputValue.name;
   return () => {
     if (keepsValueType && !groups.hasMore()) {
       part.writeEncoded(groups.first);

@@ -10,7 +10,7 @@ import { type Attempt, isPromise } from "./attempt.js";
 import { TaskContext } from "./context.js";
 import { RecordBuffer } from "./groups.js";
 import type { Keys } from "./keys.js";
-import { startReducer, type UserCode } from "./user-code.js";
+import { returnedInstead, startReducer, type UserCode } from "./user-code.js";
 import { type ValueSource, Values } from "./values.js";
 
 export interface RecordSink {
@@ -33,8 +33,9 @@ export class Combiner {
     code: NonNullable<JobDefinition["combiner"]>,
   ) {
     this.folding = foldingOf(code);
-    this.code = startReducer(code);
+    this.code = startReducer("combiner", code);
     this.valueType = attempt.job.definition.value;
+    attempt.combinerKey = () => this.currentKey();
     this.context = new TaskContext(attempt, {
       records: { write: (key, value) => this.collect(key, value) },
       file() {
@@ -54,14 +55,24 @@ export class Combiner {
   /** `key` must stay valid until this returns. `sink` must not call back into the combiner. */
   combine(key: EncodedRecord, source: ValueSource, sink: RecordSink): void {
     this.attempt.pulse.beat();
-    if (this.folding) {
-      this.fold(this.folding, key, source, sink);
-      return;
-    }
     this.current = { key, sink };
-    const values = new Values(source, this.valueType, this.attempt);
-    refusePromise(this.code.run(this.keys.decode(key.memory, key.keyStart, key.valueStart), values, this.context));
+    if (this.folding) this.fold(this.folding, key, source, sink);
+    else this.callCode(source);
     this.current = undefined;
+  }
+
+  private currentKey(): unknown {
+    const key = this.current?.key;
+    return key && this.keys.decode(key.memory, key.keyStart, key.valueStart);
+  }
+
+  private callCode(source: ValueSource): void {
+    const recordsBefore = this.outputRecords;
+    const outcome = this.code.run(this.currentKey(), new Values(source, this.valueType, this.attempt), this.context);
+    refusePromise(outcome);
+    // `test && write()` and `[].map(write)` return something too, when they drop a key on purpose.
+    const isResult = outcome && (outcome as unknown[]).length !== 0;
+    if (isResult && this.outputRecords === recordsBefore) throw returnedInstead("combiner", outcome);
   }
 
   emit(key: EncodedRecord, value: unknown, sink: RecordSink): void {

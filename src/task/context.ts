@@ -8,6 +8,7 @@ import { jobProperties } from "../conf/properties/job.js";
 import type { Context } from "../model/context.js";
 import type { NamedOutput } from "../model/named-output.js";
 import type { Attempt } from "./attempt.js";
+import { checkOutputPath } from "./outputs.js";
 
 export interface Collector {
   /** Checks and captures both arguments. */
@@ -27,7 +28,14 @@ export class TaskContext implements Context<unknown, unknown> {
   constructor(
     protected readonly attempt: Attempt,
     private readonly destination: Destination,
-  ) {}
+  ) {
+    // User code may take the context apart: `mapper(offset, line, { write, counter })`.
+    this.writeTo = this.writeTo.bind(this);
+    this.counter = this.counter.bind(this);
+    this.setStatus = this.setStatus.bind(this);
+    this.progress = this.progress.bind(this);
+    this.cacheFile = this.cacheFile.bind(this);
+  }
 
   readonly write = (key: unknown, value: unknown): void => {
     if (this.settled || !this.attempt.calling) throw this.lateWrite();
@@ -42,6 +50,8 @@ export class TaskContext implements Context<unknown, unknown> {
     if (this.settled || !this.attempt.calling) throw this.lateWrite();
     try {
       const { destination } = this;
+      // A path that comes from data may be missing, and must not pass for the task's own file.
+      if (!target) checkOutputPath(target);
       const file = typeof target === "string" ? destination.file(undefined, target) : destination.file(target, path);
       file.write(key, value);
     } catch (error) {

@@ -41,12 +41,14 @@ export class TaskFailed extends Error {
 const LASTING = new Set([
   "BAD_COMBINER",
   "BAD_COMPARATOR",
+  "BAD_JOB",
   "BAD_OUTPUT_PATH",
   "BAD_PARTITION",
   "BAD_RECORD",
   "COMMAND_NOT_FOUND",
   "INVALID_TEXT",
   "JOIN_SIDE_TOO_LARGE",
+  "NOT_A_FILE",
   "NOT_IN_CACHE",
   "OUT_OF_RANGE",
   "RECORD_TOO_LARGE",
@@ -87,7 +89,7 @@ export function describeFailure(error: unknown, { record, key, ...place }: Failu
 
 /** The line of source that `frame` points at, if this machine has the file. */
 function sourceLine(frame: string): string[] {
-  const [, path, line] = /(?:\(|^at (?:async )?)([^(]+):(\d+):\d+\)?$/.exec(frame) ?? [];
+  const [, path, line] = /^at (?:async )?(?:[^/]*? \()?(.+):(\d+):\d+\)?$/.exec(frame) ?? [];
   try {
     const text = readFileSync(path!, "utf8").split("\n")[Number(line) - 1]!;
     return [`      ${line} | ${text.trim().slice(0, 160)}`];

@@ -17,6 +17,9 @@ export class MapFeed {
   private batch: Batch | undefined;
   private index = 0;
   private readonly bytesRead: Counter;
+  private totalBytes = 1;
+  /** Added to an offset in the current split, it gives the bytes of the task's input that come before. */
+  private origin = 0;
 
   /** `effects` is given when the job has a budget for bad records. */
   constructor(
@@ -39,10 +42,11 @@ export class MapFeed {
     const { attempt, bytesRead } = this;
     const { conf } = attempt.job;
     const records = attempt.counters.task("MAP_INPUT_RECORDS");
-    const totalBytes = splits.reduce((total, { length }) => total + length, 0);
+    this.totalBytes = splits.reduce((total, { length }) => total + length, 0) || 1;
     for (const [index, split] of splits.entries()) {
       attempt.inputFile = split.path;
       attempt.pulse.atSplit(index);
+      this.origin = bytesRead.value - split.start;
       let uncounted = split.length;
       async function* open(start = 0, end?: number): AsyncGenerator<Buffer> {
         let at = start;
@@ -54,7 +58,6 @@ export class MapFeed {
           uncounted -= counted;
           bytesRead.increment(counted);
           attempt.pulse.beat();
-          attempt.pulse.fraction = bytesRead.value / Math.max(totalBytes, 1);
           yield chunk;
         }
       }
@@ -62,6 +65,7 @@ export class MapFeed {
         this.batch = batch;
         this.index = 0;
         await attempt.call(() => (this.effects ? this.mapForgiving(batch, this.effects) : this.mapAll(batch)));
+        this.reportProgress(batch);
         this.batch = undefined;
         attempt.pulse.atRecord(-1);
         records.increment(batch.keys.length);
@@ -90,12 +94,14 @@ export class MapFeed {
   private async mapRest(batch: Batch, first: PromiseLike<unknown>): Promise<void> {
     for (let pending: PromiseLike<unknown> | undefined = first; pending; pending = this.mapUntilPromise(batch)) {
       await pending;
+      this.reportProgress(batch);
       this.retireContext();
       this.index++;
     }
   }
 
-  private async mapForgiving({ keys, values, offsets }: Batch, effects: Effects): Promise<void> {
+  private async mapForgiving(batch: Batch, effects: Effects): Promise<void> {
+    const { keys, values, offsets } = batch;
     const { attempt, mapper } = this;
     effects.holding = true;
     for (; this.index < keys.length; this.index++) {
@@ -112,8 +118,16 @@ export class MapFeed {
         this.badRecords.reject({ offset, record, reason: `The mapper threw: ${errorMessage(error)}` }, error);
       }
       effects.apply();
+      this.reportProgress(batch);
     }
     effects.holding = false;
+  }
+
+  /** Reading runs far ahead of a slow mapper, so the offsets decide, unless the format's records all share one. */
+  private reportProgress({ offsets }: Batch): void {
+    const last = offsets.length - 1;
+    const mapped = offsets[last]! > offsets[0]! ? this.origin + offsets[Math.min(this.index, last)]! : Infinity;
+    this.attempt.pulse.fraction = Math.min(mapped, this.bytesRead.value) / this.totalBytes;
   }
 
   /** Each call that returns a promise keeps its context to itself, so that a late write cannot pass as the next one's. */

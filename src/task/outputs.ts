@@ -63,13 +63,17 @@ export async function prepareOutputs(
   };
 }
 
+/** File systems allow 255, and a file's name gains "-r-00000" and its extensions. */
+const MAX_NAME_BYTES = 225;
+
 /** Paths often come from data. One must stay inside the output folder, and where the next job will read it. */
 export function checkOutputPath(path: string): void {
-  const isPlain = (name: string): boolean => /^[^._\\\p{Cc}][^\\\p{Cc}]*$/u.test(name) && name.isWellFormed();
+  const isPlain = (name: string): boolean =>
+    /^[^._\\\p{Cc}][^\\\p{Cc}]*$/u.test(name) && name.isWellFormed() && Buffer.byteLength(name) <= MAX_NAME_BYTES;
   if (typeof path === "string" && path.split("/").every(isPlain)) return;
   throw new HowdahError(
     "BAD_OUTPUT_PATH",
     `${preview(path)} cannot name an output file. Use a relative path in which no name is empty, ` +
-      "starts with . or _, or holds a backslash or a control character.",
+      `starts with . or _, holds a backslash or a control character, or is over ${MAX_NAME_BYTES} bytes long.`,
   );
 }

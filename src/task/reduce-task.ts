@@ -9,7 +9,7 @@ import { mergeDown } from "../shuffle/merge-passes.js";
 import { totalBytes } from "../shuffle/run.js";
 import { RunCursor } from "../shuffle/run-cursor.js";
 import { type Attempt, isPromise } from "./attempt.js";
-import { builtInReducer, identityReducer } from "./built-in-reducers.js";
+import { builtInReducer } from "./built-in-reducers.js";
 import { TaskContext } from "./context.js";
 import { Groups } from "./groups.js";
 import { HotKeys } from "./hot-keys.js";
@@ -76,9 +76,9 @@ class Reduction {
 
   async runUserCode(part: OutputFile, files: OutputFiles): Promise<void> {
     const { attempt, groups } = this;
-    const { reducer = identityReducer, value: valueType } = attempt.job.definition;
+    const { reducer, value: valueType } = attempt.job.definition;
     const destination = { records: part, file: files.file.bind(files) };
-    const code = startReducer(reducer);
+    const code = startReducer("reducer", reducer!);
     const { run } = code;
     let context = new TaskContext(attempt, destination);
 
@@ -96,6 +96,7 @@ class Reduction {
         context.settled = true;
         context = new TaskContext(attempt, destination);
       }
+      context.settled = true;
     };
     await withLifecycle(attempt, code, new TaskContext(attempt, destination), () => attempt.call(reduceAll));
   }

@@ -4,6 +4,7 @@ import { HowdahError } from "../base/errors.js";
 import type { TaskCounter } from "../model/counters.js";
 import { Attempt, type Reporter } from "./attempt.js";
 import { describeFailure, type Failure } from "./failure.js";
+import { hintFor } from "./hints.js";
 import { runMap } from "./map-task.js";
 import { OutputFiles } from "./output-files.js";
 import { prepareOutputs } from "./outputs.js";
@@ -41,7 +42,8 @@ async function runGuarded(job: TaskJob, spec: AttemptSpec, reporter: Reporter): 
   } catch (error) {
     attempt.fail(error);
     const failure = describeFailure(attempt.fatal!.error, attempt.fatal!.place);
-    return { failure: { ...failure, attemptId: spec.attemptId } };
+    const note = failure.note ?? hintFor(failure, spec.work.kind, job.definition);
+    return { failure: { ...failure, note, attemptId: spec.attemptId } };
   } finally {
     guard.remove();
   }

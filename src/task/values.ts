@@ -30,6 +30,15 @@ export class Values implements IterableIterator<unknown> {
     return this;
   }
 
+  /** Without this, a loop over indexes would find no values, and give a wrong result. */
+  get length(): never {
+    throw new HowdahError(
+      "WRONG_TYPE",
+      "`values` streams from disk, so it has no length and no indexes. Loop over it with for...of. " +
+        "If a group is small, copy it first: [...values].",
+    );
+  }
+
   next(): IteratorResult<unknown> {
     const { source } = this;
     try {

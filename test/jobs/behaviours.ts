@@ -134,6 +134,40 @@ export const mistakes = {
       for (let i = 0; i <= 120; i++) context.counter("many", String(i));
     },
   }),
+  generator: counting({
+    *mapper(_offset, line) {
+      yield [line, 1];
+    },
+  }),
+  generatorMethod: counting({
+    reducer: class extends Reducer {
+      async *reduce(key) {
+        yield [key, 1];
+      }
+    },
+  }),
+  noMethod: counting({ mapper: class extends Mapper {} }),
+  returnedPairs: counting({ mapper: (_offset, line) => [[line, 1]] }),
+  returnedTotal: counting({ reducer: (_key, values) => [...values].length }),
+  returnedByCombiner: counting({ combiner: (_key, values, _context) => [...values].length }),
+  indexedValues: counting({ reducer: (key, values, context) => context.write(key, values.length ?? 0) }),
+  unawaitedByReducer: counting({
+    reducer: (key, _values, context) => void Promise.resolve().then(() => context.write(key, 1)),
+  }),
+  missingPath: counting({ mapper: (_offset, line, context) => context.writeTo(undefined, line, 1) }),
+  noMapper: counting({ mapper: undefined }),
+  twoParameters: counting({ mapper: (line, context) => context.write(line, 1) }),
+  arrayMethod: counting({ reducer: (key, values, context) => context.write(key, values.join()) }),
+  otherOutputType: counting({ reducer: (key, _values, context) => context.write(key, "text") }),
+  throwingCombiner: counting({
+    mapper(_offset, line, context) {
+      for (let i = 0; i < 9999; i++) context.write(i ? line : "first", 1);
+    },
+    combiner() {
+      throw new Error("no");
+    },
+    conf: { "mapreduce.task.io.sort.mb": 1 },
+  }),
   fraction: counting({ mapper: (_offset, _line, context) => context.counter("a", "b").increment(0.5) }),
   unlistedOutput: counting({
     mapper: (_offset, line, context) => context.writeTo(namedOutput("x", { key: t.text, value: t.null }), line, null),
@@ -145,6 +179,25 @@ export const caseBlind = counting({
   groupingComparator: (a, b) => a.toLowerCase().charCodeAt(0) - b.toLowerCase().charCodeAt(0),
   reducer: sum,
 });
+
+export const destructuring = counting({
+  mapper(_offset, line, { writeTo, counter, setStatus, progress }) {
+    setStatus(line);
+    progress();
+    counter("seen", "lines").increment();
+    writeTo("own", line, 1);
+  },
+});
+
+export const widening = defineJob({
+  key: t.tuple(t.text, t.int),
+  value: t.int,
+  outputValue: t.double,
+  groupBy: 1,
+  mapper: (offset, line, context) => context.write([line, offset], 1),
+});
+
+export const stalling = counting({ mapper: (offset) => sleep(offset < 20 ? 0 : 60_000) });
 
 const toOwnPath = (_offset, line, context) => context.writeTo(line, line, 1);
 export const byPath = counting({ mapper: toOwnPath });

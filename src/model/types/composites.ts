@@ -1,7 +1,8 @@
 // Types made of other types. Each orders by its first part, then its second, and so on.
 import type { ByteReader } from "../../base/byte-reader.js";
 import type { ByteWriter } from "../../base/byte-writer.js";
-import { plural } from "../../base/display.js";
+import { plural, preview } from "../../base/display.js";
+import { HowdahError } from "../../base/errors.js";
 import { jsonText } from "../../base/json-text.js";
 import { type DataType, type Infer, isDataType, type TupleType } from "./data-type.js";
 import { closeField, FieldReader } from "./field.js";
@@ -13,7 +14,11 @@ type InferEach<Types> = { -readonly [Name in keyof Types]: Infer<Types[Name]> };
 const TAB = 0x09;
 
 function checkParts(maker: string, parts: readonly unknown[]): void {
-  for (const part of parts) if (!isDataType(part)) throw wrongType(maker, "types such as t.text or t.json()", part);
+  for (const part of parts) {
+    if (isDataType(part)) continue;
+    const given = Array.isArray(part) ? "an array" : preview(part);
+    throw new HowdahError("BAD_JOB", `${maker} takes types such as t.text or t.json(), but got ${given}.`);
+  }
 }
 
 /** The hash of the first `count` fields. For one field it is that field's own, as a Java partitioner would take. */

@@ -10,7 +10,7 @@ type AnyReducer = ReducerCode<unknown, unknown, unknown, unknown>;
 /** Combines stretches of 1, 2, 4... values, and then their results together with the last value, which it left out. */
 export function repeated(combiner: AnyReducer): AnyReducer {
   return class extends Reducer<unknown, unknown> {
-    private readonly code = startReducer(combiner);
+    private readonly code = startReducer("combiner", combiner);
 
     override setup(context: AnyContext): void {
       this.code.setup?.(context as TaskContext);
