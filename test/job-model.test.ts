@@ -58,6 +58,17 @@ describe("small files", () => {
     expect(await maps(jobs.fileNames, 100, { "mapreduce.job.reduces": 0 })).toBe(100);
   });
 
+  test("are packed alike for any number of workers, because a task's number names its files", async () => {
+    const folder = folderWith(Object.fromEntries(Array.from({ length: 100 }, (_, i) => [`f${i}`, "x"])));
+    const plan = async (workers) => {
+      const job = new Job(jobs.fileNames).addInputPath(folder).setOutputPath(join(folder, "out"));
+      job.getConfiguration().set("howdah.local.workers", workers);
+      job.getConfiguration().set("mapreduce.input.fileinputformat.split.maxsize", "150000");
+      return (await job.dryRun()).maps;
+    };
+    expect(await plan("1")).toEqual(await plan("7"));
+  });
+
   test("follow howdah.input.pack", async () => {
     expect(await maps(jobs.lifecycle, 3, { "howdah.input.pack": true })).toBe(1);
     expect(await maps(jobs.fileNames, 100, { "howdah.input.pack": false })).toBe(100);
@@ -113,11 +124,63 @@ test.each([
   ["partition", /partitioner returned 2.*from 0 to 1/],
   ["comparator", /sortComparator returned (true|false)/],
   ["counters", /more than 120 counters/],
+  ["generator", /mapper is a generator/],
+  ["generatorMethod", /method `reduce` is a generator/],
+  ["noMethod", /method `map` is missing/],
+  ["returnedPairs", /mapper returned \[ \[ 'x', 1 \] \], which would be lost/],
+  ["returnedTotal", /reducer returned 1, which would be lost/],
+  ["returnedByCombiner", /combiner returned 1, which would be lost/],
+  ["indexedValues", /no length and no indexes/],
+  ["unawaitedByReducer", /context.write was called after/],
+  ["missingPath", /undefined cannot name an output file/],
   ["fraction", /whole numbers/],
   ["unlistedOutput", /Add the output 'x'/],
 ])("the mistake %s fails the job", async (name, message) => {
   const once = { "mapreduce.map.maxattempts": 1, "mapreduce.reduce.maxattempts": 1 };
   expect((await runJob(jobs.mistakes[name], { a: "x\ny\n" }, once)).status.failure.message).toMatch(message);
+});
+
+test.each([
+  ["noMapper", /has no `mapper`/],
+  ["twoParameters", /three parameters/],
+  ["arrayMethod", /not an array/],
+  ["otherOutputType", /`outputKey` and `outputValue`/],
+])("the mistake %s comes with its cure", async (name, note) => {
+  expect((await runJob(jobs.mistakes[name], { a: "x\n" }, inline)).status.failure.note).toMatch(note);
+});
+
+test("a combiner's error names its key, and not the record that the mapper was on", async () => {
+  const { status } = await runJob(jobs.mistakes.throwingCombiner, { a: "x\n" }, inline);
+  expect(status.failure).toMatchObject({ message: "Error: no", key: "'first'", record: undefined });
+});
+
+test.each([0, 1])("the context can be destructured, with a budget of %i bad records", async (budget) => {
+  const { output, counters } = await runJob(
+    jobs.destructuring,
+    { a: "x" },
+    { ...inline, "howdah.bad.records.max": budget },
+  );
+  expect([output["own-m-00000"], counters.get("seen", "lines")]).toEqual(["x\t1\n", 1]);
+});
+
+test("with no reducer, each record of a group keeps its own key as its value is converted", async () => {
+  expect(await part(jobs.widening, { a: "x\nx\n" }, inline)).toBe("x\t0\t1.0\nx\t2\t1.0\n");
+});
+
+test("progress follows the mapper, not the reading", async () => {
+  const folder = folderWith({ a: "x\n".repeat(50) });
+  const job = new Job(jobs.stalling).addInputPath(join(folder, "a")).setOutputPath(join(folder, "out"));
+  await job.submit();
+  await expect.poll(() => job.mapProgress(), { timeout: 10_000 }).toBeCloseTo(0.18);
+  await job.kill();
+});
+
+test.each([
+  [jobs.caseBlind, { "mapreduce.job.reduces": 2 }, /one group would go to different reducers/],
+  [jobs.summing, { "mapred.output.key.comparator.class": "a.B" }, /Java class.*`sortComparator`/],
+  [jobs.summing, { "mapreduce.input.pathFilter.class": "a.B" }, /Java class.*glob/],
+])("settings that cannot work are refused: %#", async (definition, properties, message) => {
+  await expect(runJob(definition, { a: "1" }, properties)).rejects.toThrow(message);
 });
 
 test.each([
@@ -148,7 +211,7 @@ describe("paths chosen per record", () => {
     expect((await runJob(jobs.byPathInBinary, input, few)).status.failure.code).toBe("TOO_MANY_FILES");
   });
 
-  test.each(["../up", "/root", "a/../../up", "a//b", "_SUCCESS", "a\0b"])("never %j", async (path) => {
+  test.each(["../up", "/root", "a/../../up", "a//b", "_SUCCESS", "a\0b", "x".repeat(250)])("never %j", async (path) => {
     expect((await runJob(jobs.byPath, { in: path }, inline)).status.failure.code).toBe("BAD_OUTPUT_PATH");
   });
 });

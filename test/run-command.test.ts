@@ -47,6 +47,22 @@ describe("a run", () => {
     expect(readFolder(join(folder, "out"))).toEqual(COUNTS);
   });
 
+  test("takes CommonJS exports, and an output whose name ends with a space", async () => {
+    const common = wordCount.replace(/import (.*) from (.*);/, "const $1 = require($2);");
+    const folder = project({
+      "a.cts": common.replace("export default", "exports.default ="),
+      "b.cts": common.replace("export default", "exports.count ="),
+    });
+    await howdah(folder, ["run", "a.cts", "in", "out "]);
+    expect(readFolder(join(folder, "out "))).toEqual(COUNTS);
+    expect((await howdah(folder, ["run", "b.cts", "in", "out"])).stderr).toContain("b.cts#count");
+  });
+
+  test("that writes nothing says which step is why", async () => {
+    const folder = project({ "job.ts": wordCount.replace("reducer: sum", "reducer: (key, values, context) => 1") });
+    expect((await howdah(folder, ["run", "job.ts", "in", "out"])).stderr).toContain("the reducer wrote nothing");
+  });
+
   test("takes -D anywhere, old names, comma lists and globs", async () => {
     const folder = project({ "more/b.log": "c\n", "more/c.log": "c\n", "more/skip.txt": "x\n" });
     const options = ["-Dmapreduce.output.basename=n", "in/a.txt,more/*.log", "out"];
@@ -111,8 +127,14 @@ describe("--overwrite", () => {
     ["the input", "in", /is or holds the input/],
     ["a folder above the input", ".", /is or holds the input/],
     ["a link to the input", "link", /is or holds the input/],
+    ["a folder that holds the job's code", "lib", /is or holds the job's file .*one.ts/],
+    ["a file, as when OUT is forgotten", "notes/todo.txt", /is a file. If it is an input, add/],
+    ["a path through a file", "notes/todo.txt/a/out", /cannot be made: .*todo.txt is a file/],
+    ["a link to nothing", "broken", /cannot be made: .*broken is a link to nothing/],
   ])("refuses %s", async (_what, output, message) => {
-    const folder = project({ "notes/todo.txt": "keep", "in/_SUCCESS": "" });
+    const code = { "job.ts": `import "./lib/one.js"; ${wordCount}`, "lib/one.ts": "Date.now();", "lib/_SUCCESS": "" };
+    const folder = project({ ...code, "notes/todo.txt": "keep", "in/_SUCCESS": "" });
+    symlinkSync("absent", join(folder, "broken"));
     symlinkSync("in", join(folder, "link"));
     const before = readFolder(folder);
     expect(await howdah(folder, ["run", "job.ts", "in", output, "--overwrite"])).toMatchObject({
@@ -128,6 +150,7 @@ test.each([
   [["run", "--help"], 0, /JOB IN... OUT.*--overwrite/s],
   [["run", "job.ts", "in"], 2, /Give the input and the output folder/],
   [["run", "job.ts", "in", "out", "--overwite"], 2, /Unknown option --overwite/],
+  [["run", "job.ts", "-", "out"], 2, /not stdin or stdout/],
   [["example", "nothing", "in", "out"], 2, /no example "nothing".*wordcount/s],
 ])("howdah %j exits with %i", async (args, expectedStatus, message) => {
   const { status, stdout, stderr } = await howdah(project(), args);
@@ -142,6 +165,13 @@ describe("bad input gives one error, exit status 1 and no output", () => {
     ["a missing input", {}, ["absent"], /The input .*absent does not exist/],
     ["a missing job file", {}, ["in"], /job file absent.ts does not exist/, "absent.ts"],
     ["a syntax error", mapper("const = 1;"), ["in"], /job.ts does not compile.*job.ts:6\n +6 \| const = 1;/s],
+    [
+      "an error in a folder with brackets",
+      { "a (1)/job.ts": job("  mapper() { null.x(); },") },
+      ["in"],
+      /\n +5 \| mapper/,
+      "a (1)/job.ts",
+    ],
     ["a missing package", { "job.ts": 'import "absent";' }, ["in"], /Could not resolve "absent".*Install/s],
     ["a misspelt field", { "job.ts": job("  reduce: sum,") }, ["in"], /`reduce` is not one of .*reducer.*job.ts:2/s],
     [

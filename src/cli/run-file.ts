@@ -54,17 +54,23 @@ function isTool(value: unknown): value is Tool | (new () => Tool) {
   return typeof methods?.setConf === "function";
 }
 
+function isRunnable(value: unknown): value is JobDefinition | Tool | (new () => Tool) {
+  return isDefinition(value) || isTool(value);
+}
+
 /** `target` is FILE or FILE#name. */
 export async function loadExport(
   target: string,
   conf?: Configuration,
 ): Promise<JobDefinition | Tool | (new () => Tool)> {
   const [, file = target, name = "default"] = (existsSync(target) ? null : /^(.+)#([\w$]+)$/.exec(target)) ?? [];
-  const exports = await importJobFile(file, conf);
+  const module = await importJobFile(file, conf);
   // A CommonJS module's exports are all under `default`.
-  const exported = exports[name] ?? (exports.default as Record<string, unknown> | undefined)?.[name];
-  if (isDefinition(exported) || isTool(exported)) return exported;
-  const choices = Object.keys(exports).filter((each) => isDefinition(exports[each]) || isTool(exports[each]));
+  const isCommon = typeof module.default === "object" && !isRunnable(module.default);
+  const exports = isCommon ? { ...module, ...(module.default as object) } : module;
+  const exported = exports[name];
+  if (isRunnable(exported)) return exported;
+  const choices = Object.keys(exports).filter((each) => isRunnable(exports[each]));
   const cure =
     choices.length > 0
       ? `Name one of: ${choices.map((each) => `${file}#${each}`).join(", ")}`
@@ -75,6 +81,8 @@ export async function loadExport(
 /** `args` is IN... OUT. For a job with several `inputs`, each IN is name=PATH. */
 export function jobWithPaths(definition: JobDefinition, args: readonly string[], conf: Configuration): Job {
   const unknown = args.find((arg) => arg.startsWith("-") && !existsSync(arg));
+  if (unknown === "-")
+    throw new UsageError("A job reads and writes files, not stdin or stdout. Give a path in place of -.");
   if (unknown) throw new UsageError(`Unknown option ${unknown}. See howdah run --help.`);
   if (args.length < (definition.input?.generated ? 1 : 2)) {
     throw new UsageError("Give the input and the output folder: howdah run JOB IN... OUT");

@@ -7,7 +7,6 @@ import { inputPaths, listInputs } from "../formats/input-listing.js";
 import type { FileStatus } from "../fs/file-system.js";
 import { isMapperClass } from "../model/context.js";
 import type { JobDefinition } from "../model/definition.js";
-import { workerCount } from "../runners/local/worker-count.js";
 import { inputBytes, type PlannedMap } from "../runners/plan.js";
 import { type Source, sourceOf } from "../task/sources.js";
 import type { MapSplit } from "../task/work.js";
@@ -16,6 +15,8 @@ const PACK_FROM_FILES = 100;
 /** Opening a file costs about as much as reading this much of one. */
 const FILE_COST = 4 * KB;
 const MIN_PACK_COST = 4 * MB;
+/** Not the number of workers, because a mapper's own output files and `_rejected/` are named by task. */
+const PACKS_PER_ROUND = 4;
 
 interface ListedInput extends Source {
   readonly name: string | undefined;
@@ -93,9 +94,8 @@ export class JobInputs {
     if (!packing) return splits.map((split) => [split]);
 
     const totalCost = small.reduce((total, { length }) => total + length + FILE_COST, 0);
-    const workers = workerCount(conf);
-    const rounds = Math.ceil(totalCost / splitSize / workers);
-    const packCost = Math.max(totalCost / (rounds * workers), Math.min(MIN_PACK_COST, splitSize));
+    const rounds = Math.ceil(totalCost / splitSize / PACKS_PER_ROUND);
+    const packCost = Math.max(totalCost / (rounds * PACKS_PER_ROUND), Math.min(MIN_PACK_COST, splitSize));
     const tasks: MapSplit[][] = [];
     let room = 0;
     for (const split of splits) {

@@ -99,7 +99,9 @@ export class Job<Definition extends JobDefinition = JobDefinition> {
   }
 
   setOutputPath(path: string): this {
-    return this.set("setOutputPath", outputProperties.folder.name, toUri(qualify(path, this.conf)));
+    // A property's value is trimmed, so a slash guards a name that ends with a space.
+    const uri = toUri(qualify(path, this.conf)).replace(/\s$/, "$&/");
+    return this.set("setOutputPath", outputProperties.folder.name, uri);
   }
 
   /** Gives tasks a local or HDFS file or folder, as `-files` does. "path#name" renames it. */

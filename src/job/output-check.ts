@@ -1,10 +1,10 @@
 // Refuses an output folder that the job must not write, before any work is done.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
 import { outputProperties } from "../conf/properties/output.js";
 import { fileSystemFor } from "../fs/index.js";
-import { contains, isLocal, qualify } from "../fs/path.js";
+import { contains, isLocal, parentPath, qualify } from "../fs/path.js";
 import { checkReplaceable, recoverOutput } from "../runners/pending-output.js";
 
 /** Links are followed, so that two spellings of one folder are seen to be the same. */
@@ -18,15 +18,16 @@ export async function checkOutput(conf: Configuration, listInputs: () => Promise
   if (given === undefined) throw new HowdahError("NO_OUTPUT", "The job has no output folder. Call job.setOutputPath.");
   const path = resolved(qualify(given, conf));
   const fs = await fileSystemFor(path, conf);
+  if (isLocal(path) && !existsSync(path)) checkCanCreate(path);
   await recoverOutput(fs, path);
   const existing = await fs.stat(path);
   if (!existing) return path;
 
-  const input = (await listInputs()).find((each) => contains(path, each) || contains(path, resolved(each)));
-  if (input !== undefined) {
+  checkNotInOutput(path, "the input", await listInputs());
+  if (!existing.isDirectory) {
     throw new HowdahError(
-      "OUTPUT_HOLDS_INPUT",
-      `The output ${path} is or holds the input ${input}. Choose another output folder.`,
+      "OUTPUT_EXISTS",
+      `The output ${path} is a file. If it is an input, add the name of a new output folder after it.`,
     );
   }
   if (!conf.read(outputProperties.overwrite)) {
@@ -37,4 +38,30 @@ export async function checkOutput(conf: Configuration, listInputs: () => Promise
   }
   await checkReplaceable(fs, existing);
   return path;
+}
+
+/** Replacing the output would destroy any of `paths` that it holds. */
+export function checkNotInOutput(output: string, what: string, paths: readonly string[]): void {
+  const held = paths.find((each) => contains(output, each) || contains(output, resolved(each)));
+  if (held === undefined) return;
+  throw new HowdahError(
+    "OUTPUT_HOLDS_INPUT",
+    `The output ${output} is or holds ${what} ${held}. Choose another output folder.`,
+  );
+}
+
+/** Finds what would stop the new folder from being made or moved into place, which is otherwise learnt at the end. */
+function checkCanCreate(path: string): void {
+  let nearest = path;
+  while (!existsSync(nearest) && !isLink(nearest)) nearest = parentPath(nearest);
+  const problem = !existsSync(nearest) ? "a link to nothing" : !statSync(nearest).isDirectory() && "a file";
+  if (!problem) return;
+  throw new HowdahError(
+    "BAD_OUTPUT_PATH",
+    `The output ${path} cannot be made: ${nearest} is ${problem}. Choose another folder.`,
+  );
+}
+
+function isLink(path: string): boolean {
+  return existsSync(`${parentPath(path)}/`) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }

@@ -17,7 +17,8 @@ import { prepareOutputs } from "../task/outputs.js";
 import { describeUnshipped, MAIN_MODULE } from "./bundle/bundler.js";
 import { codeOf, type JobCode } from "./job-code.js";
 import type { JobInputs } from "./job-inputs.js";
-import { checkOutput } from "./output-check.js";
+import { checkNotInOutput, checkOutput } from "./output-check.js";
+import { checkSettings } from "./settings-check.js";
 import { checkSideFiles, type SideFile, stageSideFiles } from "./side-files.js";
 import { makeStagingArea, Staging } from "./staging.js";
 import { withWorkFolder } from "./work-folder.js";
@@ -103,14 +104,12 @@ export class JobSubmitter {
   private async check(): Promise<CheckedJob> {
     const { definition, conf, inputs } = this;
     await checkProperties(conf);
+    checkSettings(definition, conf);
     const outputPath = await checkOutput(conf, async () => [
       ...inputs.paths,
       ...(await inputs.files()).map(({ path }) => path),
     ]);
     await prepareOutputs(definition, conf);
-    if (definition.totalOrder && conf.read(jobProperties.reduces) === 0) {
-      throw new HowdahError("BAD_JOB", `totalOrder needs reducers. Set ${jobProperties.reduces.name} to 1 or more.`);
-    }
     const code = await codeOf(definition, conf);
     if (contains(code.bundle.folder, outputPath)) {
       throw new HowdahError(
@@ -120,6 +119,16 @@ export class JobSubmitter {
     }
     const name = conf.read(jobProperties.name) ?? definition.name ?? code.bundle.name;
     const sideFiles = await checkSideFiles(conf);
+    checkNotInOutput(
+      outputPath,
+      "the job's file",
+      code.bundle.sources?.sections.flatMap(({ file }) => file ?? []) ?? [],
+    );
+    checkNotInOutput(
+      outputPath,
+      "the cache file",
+      sideFiles.map(({ path }) => path),
+    );
     return { name, code, sideFiles, outputPath, reduces: conf.read(jobProperties.reduces) };
   }
 

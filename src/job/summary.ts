@@ -6,7 +6,8 @@ import { printMessage, warn } from "../base/log.js";
 import type { Configuration } from "../conf/configuration.js";
 import { historyProperties } from "../conf/properties/history.js";
 import { outputProperties } from "../conf/properties/output.js";
-import { CounterGroup, isBuiltInGroup, type TaskCounter } from "../model/counters.js";
+import { streamingProperties } from "../conf/properties/streaming.js";
+import { CounterGroup, type Counters, isBuiltInGroup, type TaskCounter } from "../model/counters.js";
 import type { JobStatus } from "../runners/job-status.js";
 import { BAD_RECORDS } from "../task/bad-records.js";
 import { formatFailure } from "../task/failure.js";
@@ -53,6 +54,7 @@ function facts({ counters, reduce }: JobStatus, conf: Configuration): string {
       "wrote",
       `${records(reduce.tasks > 0 ? "REDUCE_OUTPUT_RECORDS" : "MAP_OUTPUT_RECORDS")}, ${written}, to ${folder}`,
     ],
+    ["note", whyEmpty(counters, conf)],
     ["set aside", rejected > 0 && `${plural(rejected, "bad record")}, in ${folder}/_rejected`],
     ["retried", failed > 0 && plural(failed, "failed attempt")],
     ...[...counters]
@@ -60,4 +62,15 @@ function facts({ counters, reduce }: JobStatus, conf: Configuration): string {
       .map(({ group, name, value }) => ["counter", `${group} / ${name}: ${formatCount(value)}`] as const),
   ] as const;
   return rows.map(([label, text]) => (text ? `  ${label.padEnd(10)}${oneLine(text)}\n` : "")).join("");
+}
+
+/** Code that returns its result, rather than writing it, succeeds with no output. */
+function whyEmpty(counters: Counters, conf: Configuration): string | undefined {
+  const has = (name: TaskCounter): boolean => counters.get(CounterGroup.task, name) > 0;
+  const step = has("REDUCE_INPUT_RECORDS") ? "reducer" : "mapper";
+  const wrote =
+    has(step === "reducer" ? "REDUCE_OUTPUT_RECORDS" : "MAP_OUTPUT_RECORDS") ||
+    counters.get(CounterGroup.fileOutput, "BYTES_WRITTEN") > 0;
+  if (wrote || !has("MAP_INPUT_RECORDS") || conf.read(streamingProperties.mapper)) return undefined;
+  return `the ${step} wrote nothing. Only context.write makes output, and what is returned is ignored`;
 }
