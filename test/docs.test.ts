@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "n
 import { basename, dirname, join } from "node:path";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
+import { propertyReference } from "../scripts/property-reference.js";
 import { packageFile } from "../src/base/package-files.js";
 import { declaredProperties } from "../src/conf/properties/index.js";
 import { howdah } from "./support/cli.js";
@@ -106,4 +107,8 @@ test("every howdah.* property is declared", () => {
     ),
   );
   expect(unknown).toEqual([]);
+});
+
+test("`npm run docs:properties` has been run since the tables changed", () => {
+  expect(readFileSync(packageFile("docs/properties.md"), "utf8")).toBe(propertyReference());
 });
