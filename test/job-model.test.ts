@@ -132,6 +132,7 @@ test.each([
   ["returnedByCombiner", /combiner returned 1, which would be lost/],
   ["indexedValues", /no length and no indexes/],
   ["unawaitedByReducer", /context.write was called after/],
+  ["aggregate", /caused by Error: refused/],
   ["missingPath", /undefined cannot name an output file/],
   ["fraction", /whole numbers/],
   ["unlistedOutput", /Add the output 'x'/],
@@ -147,6 +148,10 @@ test.each([
   ["otherOutputType", /`outputKey` and `outputValue`/],
 ])("the mistake %s comes with its cure", async (name, note) => {
   expect((await runJob(jobs.mistakes[name], { a: "x\n" }, inline)).status.failure.note).toMatch(note);
+});
+
+test("a runaway recursion shows each frame once", async () => {
+  expect((await runJob(jobs.mistakes.recursion, { a: "x" }, inline)).status.failure.frames.length).toBeLessThan(3);
 });
 
 test("a combiner's error names its key, and not the record that the mapper was on", async () => {

@@ -65,13 +65,18 @@ function userFrames(error: Error): string[] {
   const ownFolders = [dirname(import.meta.url), dirname(fileURLToPath(import.meta.url))];
   const isForeign = (frame: string): boolean => /[( ]node:|<anonymous>\)$|\(index \d+\)$/.test(frame);
   const frames = (error.stack ?? "").match(/(?<=^ {4})at .*$/gm) ?? [];
-  return frames.filter((frame) => !isForeign(frame) && !ownFolders.some((folder) => frame.includes(folder)));
+  // A runaway recursion repeats its frames.
+  return [...new Set(frames)].filter(
+    (frame) => !isForeign(frame) && !ownFolders.some((folder) => frame.includes(folder)),
+  );
 }
 
 function headline(error: unknown, depth = 0): string {
   if (error instanceof HowdahError) return error.message;
   if (!(error instanceof Error)) return `The job threw ${preview(error)}`;
-  const cause = error.cause !== undefined && depth < 3 ? `\n  caused by ${headline(error.cause, depth + 1)}` : "";
+  // A refused connection is an AggregateError with no message of its own.
+  const inner: unknown = error.cause ?? (error instanceof AggregateError ? error.errors[0] : undefined);
+  const cause = inner !== undefined && depth < 3 ? `\n  caused by ${headline(inner, depth + 1)}` : "";
   return `${error.name}: ${error.message}${cause}`;
 }
 

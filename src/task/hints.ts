@@ -4,10 +4,11 @@ import type { Failure } from "./failure.js";
 
 export function hintFor({ code, message }: Failure, kind: "map" | "reduce", job: JobDefinition): string | undefined {
   const isRefusedWrite = code === "WRONG_TYPE" && message.startsWith("t.");
-  if (/^TypeError: \S*values\.\w+ is not a function/.test(message)) {
-    return "`values` is not an array. Loop over it with for...of, or copy a small group: [...values].";
-  }
   if (kind === "reduce") {
+    const [, method = ""] = /^TypeError: \w+\.(\w+) is not a function/.exec(message) ?? [];
+    if (method in Array.prototype) {
+      return "A reducer's `values` is not an array. Loop over it with for...of, or copy a small group: [...values].";
+    }
     return isRefusedWrite
       ? "A reducer writes the types `outputKey` and `outputValue`, which default to `key` and `value`."
       : undefined;

@@ -155,9 +155,15 @@ export const mistakes = {
     reducer: (key, _values, context) => void Promise.resolve().then(() => context.write(key, 1)),
   }),
   missingPath: counting({ mapper: (_offset, line, context) => context.writeTo(undefined, line, 1) }),
+  aggregate: counting({ mapper: () => Promise.any([Promise.reject(new Error("refused"))]) }),
+  recursion: counting({
+    mapper: function again() {
+      again();
+    },
+  }),
   noMapper: counting({ mapper: undefined }),
   twoParameters: counting({ mapper: (line, context) => context.write(line, 1) }),
-  arrayMethod: counting({ reducer: (key, values, context) => context.write(key, values.join()) }),
+  arrayMethod: counting({ reducer: (key, counts, context) => context.write(key, counts.join()) }),
   otherOutputType: counting({ reducer: (key, _values, context) => context.write(key, "text") }),
   throwingCombiner: counting({
     mapper(_offset, line, context) {
