@@ -1,6 +1,6 @@
 // `howdah run` as a user meets it: its arguments, its output, and what it says about bad input.
 import { once } from "node:events";
-import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
@@ -210,6 +210,13 @@ describe("bad input gives one error, exit status 1 and no output", () => {
     expect(stderr.match(/^error: /gm)).toHaveLength(1);
     expect(status).toBe(1);
     expect(readdirSync(folder)).toEqual(before);
+  });
+
+  // Root may write anywhere.
+  test.skipIf(process.getuid?.() === 0)("an output in a read-only folder", async () => {
+    const folder = project({ "locked/": "" });
+    chmodSync(join(folder, "locked"), 0o555);
+    expect((await howdah(folder, ["run", "job.ts", "in", "locked/out"])).stderr).toMatch(/may not write to/);
   });
 
   test("an existing output", async () => {

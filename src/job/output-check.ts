@@ -1,5 +1,5 @@
 // Refuses an output folder that the job must not write, before any work is done.
-import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
 import { outputProperties } from "../conf/properties/output.js";
@@ -54,12 +54,23 @@ export function checkNotInOutput(output: string, what: string, paths: readonly s
 function checkCanCreate(path: string): void {
   let nearest = path;
   while (!existsSync(nearest) && !isLink(nearest)) nearest = parentPath(nearest);
-  const problem = !existsSync(nearest) ? "a link to nothing" : !statSync(nearest).isDirectory() && "a file";
+  const problem = problemWithParent(nearest);
   if (!problem) return;
   throw new HowdahError(
     "BAD_OUTPUT_PATH",
     `The output ${path} cannot be made: ${nearest} is ${problem}. Choose another folder.`,
   );
+}
+
+function problemWithParent(path: string): string | undefined {
+  if (!existsSync(path)) return "a link to nothing";
+  if (!statSync(path).isDirectory()) return "a file";
+  try {
+    accessSync(path, constants.W_OK);
+    return undefined;
+  } catch {
+    return "a folder that you may not write to";
+  }
 }
 
 function isLink(path: string): boolean {
