@@ -9,6 +9,8 @@ export default defineConfig({
     include: ["src/**/*.test.ts", "test/*.test.ts"],
     globalSetup: "test/support/build-first.ts",
     setupFiles: "test/support/setup.ts",
+    // Most tests wait on a process or a thread, so no core need be kept for Vitest itself.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
