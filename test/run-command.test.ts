@@ -1,5 +1,3 @@
-// `howdah run` as a user meets it: its arguments, its output, and what it says about bad input.
-import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -96,10 +94,13 @@ describe("a run", () => {
     expect(readdirSync(folder).sort()).toEqual(["in", "job.ts"]);
   });
 
-  test("ends with 130 on Ctrl-C, and leaves nothing", async () => {
-    const folder = project({ "job.ts": job("  mapper() { for (;;); },") });
-    const { child, ended } = startHowdah(folder, ["run", "job.ts", "in", "out"]);
-    await once(child.stderr, "readable");
+  test.each([
+    ["in a loop", "for (;;);", []],
+    ["inline, on a promise", "return new Promise(() => {});", ["--inline"]],
+  ])("that is stuck %s ends with 130 on Ctrl-C, and leaves nothing", async (_how, code, options) => {
+    const folder = project({ "job.ts": job(`  mapper() { console.error("mapping"); ${code} },`) });
+    const { child, ended } = startHowdah(folder, ["run", "job.ts", "in", "out", ...options]);
+    await new Promise((resolve) => child.stderr.on("data", (text) => String(text).includes("mapping") && resolve()));
     child.kill("SIGINT");
     expect(await ended).toMatchObject({ status: 130, stderr: expect.stringContaining("killed") });
     expect(readdirSync(folder).sort()).toEqual(["in", "job.ts"]);
@@ -163,6 +164,7 @@ describe("bad input gives one error, exit status 1 and no output", () => {
 
   test.each([
     ["a missing input", {}, ["absent"], /The input .*absent does not exist/],
+    ["a tolerance for failed tasks", {}, ["in", "-Dmapreduce.map.failures.maxpercent=5"], /howdah.bad.records.max/],
     ["a missing job file", {}, ["in"], /job file absent.ts does not exist/, "absent.ts"],
     ["a syntax error", mapper("const = 1;"), ["in"], /job.ts does not compile.*job.ts:6\n +6 \| const = 1;/s],
     [

@@ -15,6 +15,7 @@ const JAVA_CLASSES = new Map([
   ["mapreduce.job.outputformat.class", "output"],
   ["mapreduce.job.output.key.comparator.class", "sortComparator"],
   ["mapreduce.job.output.group.comparator.class", "groupingComparator"],
+  ["mapreduce.output.lazyoutputformat.outputformat", "output"],
   ["mapred.mapper.class", "mapper"],
   ["mapred.combiner.class", "combiner"],
   ["mapred.reducer.class", "reducer"],
@@ -37,6 +38,11 @@ export function checkSettings(definition: JobDefinition, conf: Configuration): v
       `The keys of one group would go to different reducers, because ${name} is ${reduces} and the whole key is ` +
         "hashed. Add a `partitioner` that looks only at what the groupingComparator does, or use `groupBy`.",
     );
+  }
+  for (const tolerance of ["mapreduce.map.failures.maxpercent", "mapreduce.reduce.failures.maxpercent"]) {
+    if (conf.getInt(tolerance, 0) === 0) continue;
+    const cure = `Set it to 0, and use ${jobProperties.badRecords.name} to pass over bad records.`;
+    refuse(`${tolerance} would let a job succeed without the output of its failed tasks. ${cure}`);
   }
   // Streaming knows some of Hadoop's classes, and refuses the rest itself.
   if (conf.read(streamingProperties.mapper) === undefined) refuseJavaClasses(conf);

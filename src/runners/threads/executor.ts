@@ -23,13 +23,18 @@ export interface Executor {
 
 export function inlineExecutor(job: TaskJob): Executor {
   const pulse = new Pulse();
+  let abandon = (): void => {};
   return {
     pulse,
     run({ spec }, setStatus) {
       const restoreStdout = divertStdout();
-      return runAttempt(job, spec, { pulse, setStatus }).finally(restoreStdout);
+      return new Promise<Outcome>((end) => {
+        abandon = () => end(killed());
+        runAttempt(job, spec, { pulse, setStatus }).then(end);
+      }).finally(restoreStdout);
     },
-    stop: async () => {},
+    // Code on this thread cannot be ended, only no longer waited for.
+    stop: async () => abandon(),
   };
 }
 
@@ -81,7 +86,7 @@ export class ThreadExecutor implements Executor {
     this.thread.removeAllListeners("exit");
     const ended = this.current;
     await this.thread.terminate();
-    ended?.end({ failure: describeFailure(new HowdahError("KILLED", "The attempt was killed.")) });
+    ended?.end(killed());
   }
 
   private send(request: Request): void {
@@ -120,6 +125,10 @@ export class ThreadExecutor implements Executor {
     const failure = describeFailure(error, { file, offset: offset < 0 ? undefined : offset });
     this.current.end({ failure: { ...failure, attemptId } });
   }
+}
+
+function killed(): Outcome {
+  return { failure: describeFailure(new HowdahError("KILLED", "The attempt was killed.")) };
 }
 
 function outOfHeap(property: string): HowdahError {
