@@ -4,7 +4,6 @@ import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { MB } from "../../base/display.js";
 import { spillCompressor } from "../../compression/index.js";
-import { BackgroundSync } from "../../fs/background-sync.js";
 import { Counters } from "../../model/counters.js";
 import { cutIntoRanges, type KeyRange } from "../../shuffle/key-range.js";
 import { type Segment, totalBytes } from "../../shuffle/run.js";
@@ -44,7 +43,6 @@ export async function runByRanges(
     return runPiece({ ...spec, work, scratchFolder: join(spec.scratchFolder, String(index)) }, failed.signal);
   });
   const settled = Promise.allSettled(pieces);
-  const unsynced = new BackgroundSync();
   const counters = new Counters();
   let hotKeys: HotKey[] = [];
   let files: readonly string[] = [];
@@ -57,9 +55,7 @@ export async function runByRanges(
       counters.add(outcome.result.counters);
       hotKeys = hottest([...hotKeys, ...outcome.result.hotKeys]);
       files = outcome.result.files;
-      for (const name of files) unsynced.add(join(spec.outputFolder, name));
     }
-    await unsynced.finish();
     return { result: { counters: counters.toJSON(), files, runs: [], hotKeys } };
   } finally {
     failed.abort();

@@ -1,6 +1,8 @@
 // Runs one task of a local job to success, attempt after attempt.
 import { join } from "node:path";
 import { jobProperties } from "../../conf/properties/job.js";
+import { syncWhileWritten } from "../../fs/background-sync.js";
+import { isLocal } from "../../fs/path.js";
 import { removeFolder } from "../../fs/scratch.js";
 import { saveProfile } from "../../history/profile-files.js";
 import type { JobRecorder } from "../../history/recorder.js";
@@ -53,7 +55,8 @@ export async function runTask(
     const logFile = join(setting.logFolder, `${attemptId}.log`);
 
     counters.counter(CounterGroup.job, `TOTAL_LAUNCHED_${plural}`).increment();
-    const outcome = await attempt(setting, spec, logFile, (progress) => phase.track(taskNumber, progress));
+    const running = attempt(setting, spec, logFile, (progress) => phase.track(taskNumber, progress));
+    const outcome = await (isLocal(plan.outputPath) ? syncWhileWritten(spec.outputFolder, running) : running);
     if (outcome.profile) saveProfile(plan.conf, recorder.folder, attemptId, outcome.profile);
     if ("result" in outcome) {
       const { result } = outcome;
