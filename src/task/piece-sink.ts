@@ -31,7 +31,8 @@ export class PieceSink implements ByteSink {
     private readonly piece: Piece,
     private readonly attempt: Attempt,
   ) {
-    this.limit = attempt.job.conf.read(jobProperties.sortMegabytes) * MB;
+    // The other half is left to the blocks of the runs that are being merged.
+    this.limit = (attempt.job.conf.read(jobProperties.sortMegabytes) * MB) / 2;
     this.lender = takeKept("sortBuffer") ?? new SortBuffer(this.limit);
     this.held = this.lender.out;
     this.held.length = 0;
