@@ -79,7 +79,7 @@ export async function loadExport(
 }
 
 /** `args` is IN... OUT. For a job with several `inputs`, each IN is name=PATH. */
-export function jobWithPaths(definition: JobDefinition, args: readonly string[], conf: Configuration): Job {
+function jobWithPaths(definition: JobDefinition, args: readonly string[], conf: Configuration): Job {
   const unknown = args.find((arg) => arg.startsWith("-") && !existsSync(arg));
   if (unknown === "-")
     throw new UsageError("A job reads and writes files, not stdin or stdout. Give a path in place of -.");

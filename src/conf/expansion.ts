@@ -78,7 +78,7 @@ function systemProperty(name: string): string | undefined {
   if (given) return given.slice(prefix.length);
   switch (name) {
     case "user.name":
-      return userName();
+      return loginName();
     case "user.home":
       return homedir();
     case "user.dir":
@@ -91,7 +91,7 @@ function systemProperty(name: string): string | undefined {
 }
 
 /** The login name. A container may run under a user ID that has none, and then the number stands in. */
-export function userName(): string {
+export function loginName(): string {
   try {
     return userInfo().username;
   } catch {

@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import { HowdahError } from "../base/errors.js";
 import type { Configuration } from "../conf/configuration.js";
+import { loginName } from "../conf/expansion.js";
 import { clientProperties } from "../conf/properties/client.js";
 
 interface PathParts {
@@ -39,7 +40,7 @@ export function qualify(path: string, conf: Configuration): string {
 
 /** The user as Hadoop's simple authentication knows them. */
 export function userName(): string {
-  return process.env.HADOOP_USER_NAME || process.getBuiltinModule("node:os").userInfo().username;
+  return process.env.HADOOP_USER_NAME || loginName();
 }
 
 export function isLocal(path: string): boolean {
